@@ -1,0 +1,1 @@
+"""A workshop on measuring, speeding up and distributing a Python program."""

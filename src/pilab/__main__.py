@@ -1,0 +1,5 @@
+"""`python -m pilab` is the `pilab` command."""
+
+from pilab.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Errors, child processes and stored files: what every other part needs."""

@@ -1,0 +1,1 @@
+"""The `pilab` command: arguments, printing and exit codes."""

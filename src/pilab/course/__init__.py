@@ -1,0 +1,1 @@
+"""Finds the teaching material and reads it."""

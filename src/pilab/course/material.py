@@ -1,0 +1,28 @@
+"""Finds the teaching material that came with this copy of pilab."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_LEFTOVERS = {".pyc", ".lprof", ".prof", ".nbi", ".nbc"}
+
+
+def material_root() -> Path:
+    """The folder that holds lessons/, code/, exercises/, solutions/ and docs/."""
+    packaged = _PACKAGE / "material"
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1]
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """The material in a folder, without what running it leaves behind."""
+    for path in sorted(folder.rglob("*")):
+        hidden = any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
+        if path.is_file() and not hidden and path.suffix not in _LEFTOVERS:
+            yield path
+
+
+def read_text(path: Path) -> str:
+    """A text file, however an editor saved it."""
+    return path.read_text(encoding="utf-8-sig", errors="replace")

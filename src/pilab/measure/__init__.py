@@ -1,0 +1,1 @@
+"""Profiles, comparisons, scaling studies and node surveys."""

@@ -1,0 +1,1 @@
+"""Host lists, and the commands that start MPI ranks."""

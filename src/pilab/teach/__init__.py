@@ -1,0 +1,1 @@
+"""The site, the class view and the offline bundle."""
