@@ -1,0 +1,11 @@
+"""Every rank sends first: test_large_parcels_get_round_too"""
+
+from mpi4py import MPI
+
+
+def pass_on(comm: MPI.Comm, parcel: object) -> object:
+    """Send the parcel to the next rank, and return the one from the rank before."""
+    after = (comm.rank + 1) % comm.size
+    before = (comm.rank - 1) % comm.size
+    comm.send(parcel, dest=after)
+    return comm.recv(source=before)

@@ -1,0 +1,63 @@
+"""pilab check"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pilab.base.errors import PilabError, UsageError
+from pilab.cli.learning import check_and_record, progress_of, show_verdict
+from pilab.cli.terminal import say
+from pilab.course.exercises import exercises_in, find_exercise
+from pilab.learn.workspace import find_workspace
+
+
+def command(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[NAME]", help="An exercise's number, name or path. Default: the next unsolved."
+        ),
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Check every exercise.")] = False,
+) -> None:
+    """Check your answer to an exercise.
+
+    Exits 0 on a pass, 1 on a failure and 2 on a wrong call.
+    """
+    if every and name is not None:
+        raise UsageError("Give an exercise or --all, not both.")
+    workspace = find_workspace()
+    if every:
+        raise typer.Exit(0 if check_all(workspace) else 1)
+    if name is None:
+        with progress_of(workspace) as progress:
+            exercise = progress.next_unsolved(exercises_in(workspace))
+    else:
+        exercise = find_exercise(workspace, name)
+    if exercise is None:
+        say("Every exercise is solved. `pilab check --all` checks them again.", "bold green")
+        return
+    verdict = check_and_record(workspace, exercise)
+    show_verdict(workspace, verdict)
+    raise typer.Exit(0 if verdict.passed else 1)
+
+
+def check_all(workspace: Path) -> bool:
+    exercises = exercises_in(workspace)
+    solved = 0
+    for exercise in exercises:
+        try:
+            failure = check_and_record(workspace, exercise).failure
+            problem = failure and failure.sentence
+        except PilabError as error:
+            problem = str(error)
+        if problem:
+            say(f"FAIL  {exercise.name}: {problem}", "red")
+        else:
+            say(f"pass  {exercise.name}", "green")
+            solved += 1
+    say(f"\n{solved} of {len(exercises)} solved.", "bold")
+    if solved < len(exercises):
+        say("To see why one fails: pilab check NUMBER")
+    return solved == len(exercises)

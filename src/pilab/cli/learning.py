@@ -1,0 +1,91 @@
+"""What the learners' commands share: choosing an exercise, and showing a verdict."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pilab.base.errors import UsageError
+from pilab.cli.terminal import complain, say, shown
+from pilab.course.exercises import Exercise, exercises_in, find_exercise
+from pilab.learn.grader import Verdict, grade
+from pilab.learn.progress import Progress, open_progress
+
+Name = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[NAME]",
+        help="An exercise's number, name or path. Default: the one that you are working on.",
+        show_default=False,
+    ),
+]
+
+MARKS = {
+    "passed": ("pass", "green"),
+    "failed": ("FAIL", "bold red"),
+    "skipped": ("SKIP", "bold yellow"),
+    "waiting": ("....", "dim"),
+}
+
+
+@contextmanager
+def progress_of(workspace: Path) -> Iterator[Progress]:
+    with open_progress(workspace) as progress:
+        if progress.damaged_copy:
+            complain(
+                f"The progress file was damaged; a copy is in {shown(progress.damaged_copy)}. "
+                "Your answers are untouched: `pilab check --all` ticks off the solved ones again."
+            )
+        yield progress
+
+
+def chosen(workspace: Path, name: str | None) -> Exercise:
+    """The exercise named, or the one being worked on."""
+    if name is not None:
+        return find_exercise(workspace, name)
+    with progress_of(workspace) as progress:
+        exercise = progress.current(exercises_in(workspace))
+    if exercise is None:
+        raise UsageError("Every exercise is solved, so name the one that you mean.")
+    return exercise
+
+
+def check_and_record(workspace: Path, exercise: Exercise) -> Verdict:
+    verdict = grade(exercise)
+    with progress_of(workspace) as progress:
+        progress.of(exercise).record(verdict)
+    return verdict
+
+
+def show_verdict(workspace: Path, verdict: Verdict) -> None:
+    exercise = verdict.exercise
+    say(f"{exercise.name}: {exercise.title}", "bold")
+    for check in verdict.checks:
+        mark, style = MARKS[check.outcome]
+        say(f"  {mark}  {check.sentence}", style)
+    say()
+    if failure := verdict.failure:
+        say(textwrap.indent(failure.message, "  "))
+        say(f"\nNot yet. The task is in {shown(exercise.page)}")
+        say(f"Edit {shown(exercise.answer)}, or ask for a hint: pilab hint {exercise.number}")
+        return
+    exercises = exercises_in(workspace)
+    later = [each for each in exercises if each.number > exercise.number]
+    with progress_of(workspace) as progress:
+        following = progress.next_unsolved(later) or progress.next_unsolved(exercises)
+    say(f"Solved. Compare yours with ours: pilab solution {exercise.number}", "bold green")
+    if following is None:
+        say("That was the last one: every exercise is solved.")
+    elif following.lesson == exercise.lesson:
+        say(f"Next: {shown(following.page)}")
+    else:
+        lesson = workspace / "lessons" / f"{following.lesson}.md"
+        say(f"Next: {following.name}, which belongs to {shown(lesson)}")
+
+
+def show_kept(copy: Path | None) -> None:
+    if copy:
+        say(f"Your own version is kept in {shown(copy)}")

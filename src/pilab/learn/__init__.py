@@ -1,0 +1,1 @@
+"""A learner's workspace, grader and progress."""

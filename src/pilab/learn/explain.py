@@ -1,0 +1,104 @@
+"""Says in plain words why a call did not come back."""
+
+from pathlib import Path
+
+from pilab.course.material import read_text
+from pilab.learn.limits import MEMORY_BYTES, Breach
+from pilab.learn.sandbox import Fault
+from pilab.learn.worker import Raised
+
+GUARD = 'Code that is only for running the file belongs under `if __name__ == "__main__":`.'
+TOO_MUCH_MEMORY = "An array or list is far too large, or grows in a loop that does not end."
+USES_INPUT = (
+    "The code waits for typing, as input() does. Nobody types during a check: use the arguments."
+)
+
+LIKELY_CAUSES = {
+    "SyntaxError": "Python cannot read the file. Look at that line and the one above it "
+    "for a missing bracket, colon or quote, or uneven indentation.",
+    "NotImplementedError": "The TODO is still to do. Replace that line with your code.",
+    "SystemExit": "The code calls sys.exit() or exit(). Return a value instead.",
+    "EOFError": USES_INPUT,
+    "MemoryError": TOO_MUCH_MEMORY,
+    "NameError": "A name is misspelt, used before it is set, or not imported.",
+    "UnboundLocalError": "A variable is set in one branch of an `if`, and used after another.",
+    "ModuleNotFoundError": "The import is misspelt, or names a package or file that is not "
+    "installed. An answer needs only what its starter and its page mention.",
+    "RecursionError": "A function calls itself and never reaches the case that stops it.",
+    "ZeroDivisionError": "Something is divided by zero. Try these arguments by hand.",
+    "IndexError": "An index is past the end. The last of n items is number n - 1.",
+    "TypeError": "A value is not of the kind that this line needs (None, perhaps), "
+    "or a function is given the wrong arguments.",
+}
+
+
+def explain(fault: Fault, path: Path, ranks: int | None) -> tuple[str, str]:
+    """What happened, and its likely cause."""
+    if isinstance(fault.cause, Raised):
+        happened, cause = _exception(fault.cause, path)
+    else:
+        happened, cause = _breach(fault.cause, ranks)
+    source = read_text(path).split("\n")
+    for rank, line in fault.lines.items():
+        if line and line <= len(source):
+            who = f"rank {rank} at " if ranks else "at "
+            happened += f"\n{who}{path.name}, line {line}: {source[line - 1].strip()[:100]}"
+    return happened, cause
+
+
+def _exception(raised: Raised, path: Path) -> tuple[str, str]:
+    if raised.kind == "MissingName":
+        return (
+            f"{path.name} has nothing named {raised.message}",
+            "It was renamed, deleted or indented. The checks need the starter's names; "
+            "`pilab reset` brings the starter back and keeps a copy of your file.",
+        )
+    if raised.kind == "Unreadable":
+        return f"a {raised.message}, which the checks cannot read", "Return plain numbers or lists."
+    happened = f"{raised.kind}: {raised.message}".removesuffix(": ")
+    if raised.kind == "NameError" and "'profile'" in raised.message:
+        return (
+            happened,
+            "@profile needs `from line_profiler import profile` at the top of the file.",
+        )
+    if raised.line is None and raised.kind not in ("SyntaxError", "MemoryError"):
+        return (
+            f"something that the check could not use ({happened})",
+            "A function takes other arguments than the starter's did, "
+            "or returns another kind of value than the task asks for.",
+        )
+    cause = LIKELY_CAUSES.get(
+        raised.kind, "That line fails with these arguments. Try them by hand."
+    )
+    if raised.loading and raised.kind != "SyntaxError":
+        happened = f"{happened}, while the file was being imported"
+        cause += f" {GUARD}" if raised.kind in ("SystemExit", "EOFError", "IndexError") else ""
+    return happened, cause
+
+
+def _breach(breach: Breach, ranks: int | None) -> tuple[str, str]:
+    if breach is Breach.TIME and ranks:
+        return (
+            "no answer in time, so the ranks were stopped",
+            "A deadlock, if those lines wait for other ranks: every receive needs a matching "
+            "send, and every rank must make each collective call. Otherwise, an endless loop.",
+        )
+    return {
+        Breach.TIME: (
+            "no answer in time, so the code was stopped",
+            "An endless loop, a wait for something that never comes, or far too much work.",
+        ),
+        Breach.MEMORY: (
+            f"over {MEMORY_BYTES >> 20} MB of memory in use, so the code was stopped",
+            TOO_MUCH_MEMORY,
+        ),
+        Breach.OUTPUT: (
+            "a flood of output (over 1 MB), so the code was stopped",
+            "A print() sits inside a long or endless loop.",
+        ),
+        Breach.REPLY: ("a result of over 50 MB", "It returns all of the data, not the summary."),
+        Breach.DIED: (
+            "no answer: Python itself ended",
+            "The code calls os._exit() or Abort(), crashes a library, or ran out of memory.",
+        ),
+    }[breach]

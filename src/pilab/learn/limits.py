@@ -1,0 +1,57 @@
+"""How much time, memory and output a learner's code may use."""
+
+import time
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+
+import psutil
+
+from pilab.base.processes import family
+
+SECONDS = 3.0
+MEMORY_BYTES = min(2**30, psutil.virtual_memory().total // 2)
+OUTPUT_BYTES = 1_000_000
+PATIENCE = 20  # however busy the machine, a call gets this many times its limit and no more
+
+
+class Breach(Enum):
+    TIME = auto()
+    MEMORY = auto()
+    OUTPUT = auto()
+    REPLY = auto()
+    DIED = auto()
+
+
+class Meter:
+    """Watches a process and its descendants during one call.
+
+    Time counts while they compute or sleep, but not while they queue for a core,
+    so a busy machine gives the same verdict as an idle one.
+    """
+
+    def __init__(self, pid: int, seconds: float, output: list[Path]) -> None:
+        self._pid = pid
+        self._output = output
+        self._left = seconds
+        self._looked = time.monotonic()
+        self._deadline = self._looked + PATIENCE * seconds
+        self._cpu_seconds: dict[int, float] = {}
+
+    def breach(self) -> Breach | None:
+        if sum(file.stat().st_size for file in self._output) > OUTPUT_BYTES:
+            return Breach.OUTPUT
+        now = time.monotonic()
+        elapsed, self._looked = now - self._looked, now
+        computed, memory, asleep = 0.0, 0, True
+        for process in family(self._pid):
+            with suppress(psutil.Error), process.oneshot():
+                total = sum(process.cpu_times()[:2])
+                computed += total - self._cpu_seconds.get(process.pid, total)
+                self._cpu_seconds[process.pid] = total
+                memory += process.memory_info().rss
+                asleep &= process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        self._left -= elapsed if asleep else min(elapsed, computed)
+        if memory > MEMORY_BYTES:
+            return Breach.MEMORY
+        return Breach.TIME if self._left < 0 or now > self._deadline else None

@@ -1,0 +1,67 @@
+"""Measurements that a check makes inside the child, from a probe."""
+
+import inspect
+import linecache
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    function: str
+    source: str
+    hits: int
+    seconds: float
+
+
+def profile_lines(module: ModuleType, action: Callable[[], object]) -> list[Line]:
+    """Line-profile every function in the file during the action, hottest line first.
+
+    As in kernprof, a line's time includes that of the functions that it calls. The clock is
+    the wall's, so take the least of a few runs: a busy machine can pause any line.
+    """
+    from line_profiler import LineProfiler
+
+    profiler = LineProfiler()
+    for value in list(vars(module).values()):
+        function = inspect.unwrap(value) if callable(value) else value
+        if inspect.isfunction(function) and function.__code__.co_filename == module.__file__:
+            profiler.add_function(function)
+    profiler.runcall(action)
+    stats = profiler.get_stats()
+    lines = [
+        Line(number, name, linecache.getline(file, number).strip(), hits, ticks * stats.unit)
+        for (file, _, name), timings in stats.timings.items()
+        for number, hits, ticks in timings
+    ]
+    return sorted(lines, key=lambda line: -line.seconds)
+
+
+def peak_bytes(action: Callable[[], object]) -> int:
+    """The most memory that the action held at once, NumPy's arrays included."""
+    tracemalloc.start()
+    try:
+        action()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def cpu_seconds(action: Callable[[], object]) -> float:
+    started = time.process_time()
+    action()
+    return time.process_time() - started
+
+
+def speed_up(
+    baseline: Callable[[], object], candidate: Callable[[], object], rounds: int = 5
+) -> float:
+    """The baseline's CPU time over the candidate's: the median of interleaved rounds."""
+    return statistics.median(
+        cpu_seconds(baseline) / max(cpu_seconds(candidate), 1e-9) for _ in range(rounds)
+    )

@@ -1,0 +1,101 @@
+"""What a learner has tried and solved, kept in .pilab/progress.json."""
+
+import fcntl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from pilab.base.storage import DamagedRecord, keep_copy, read_record, write_record
+from pilab.course.exercises import Exercise
+from pilab.learn.grader import Verdict
+from pilab.learn.workspace import STATE
+
+VERSION = 1
+
+
+@dataclass
+class Standing:
+    """Where a learner stands on one exercise. Times are seconds since 1970."""
+
+    solved: bool = False
+    attempts: int = 0
+    hints: int = 0
+    saw_solution: bool = False
+    checked_at: float = 0.0
+    failing_check: str = ""
+    failing_since: float = 0.0
+
+    def record(self, verdict: Verdict) -> None:
+        failing = verdict.failure.name if verdict.failure else ""
+        self.solved = verdict.passed
+        self.attempts += 1
+        self.checked_at = time.time()
+        if failing != self.failing_check:
+            self.failing_check = failing
+            self.failing_since = self.checked_at if failing else 0.0
+
+    def start_again(self) -> None:
+        self.solved, self.failing_check, self.failing_since = False, "", 0.0
+
+
+@dataclass
+class Progress:
+    standings: dict[str, Standing] = field(default_factory=dict)
+    damaged_copy: Path | None = None  # set when an unreadable file was put aside
+
+    def of(self, exercise: Exercise) -> Standing:
+        return self.standings.setdefault(exercise.name, Standing())
+
+    def next_unsolved(self, exercises: list[Exercise]) -> Exercise | None:
+        """The first unsolved exercise. Stretch work waits until the rest is done."""
+        unsolved = [each for each in exercises if not self.of(each).solved]
+        return min(unsolved, key=lambda each: each.is_stretch, default=None)
+
+    def current(self, exercises: list[Exercise]) -> Exercise | None:
+        """The exercise checked last, if it is unsolved; otherwise the next."""
+        last = max(exercises, key=lambda each: self.of(each).checked_at, default=None)
+        if last and self.of(last).failing_check:
+            return last
+        return self.next_unsolved(exercises)
+
+
+def standings_from(fields: object) -> dict[str, Standing]:
+    """Standings from their JSON form. Raises TypeError for anything else."""
+    if not isinstance(fields, dict):
+        raise TypeError("not a table of exercises")
+    standings = {name: Standing(**values) for name, values in fields.items()}
+    for standing in standings.values():
+        for name, blank in vars(Standing()).items():
+            allowed = (int, float) if isinstance(blank, float) else type(blank)
+            if not isinstance(getattr(standing, name), allowed):
+                raise TypeError(f"{name} is of the wrong kind")
+    return standings
+
+
+@contextmanager
+def open_progress(workspace: Path) -> Iterator[Progress]:
+    """The progress, saved on leaving if it changed. A lock keeps two terminals' changes."""
+    path = workspace / STATE / "progress.json"
+    path.parent.mkdir(exist_ok=True)
+    with open(path.with_suffix(".lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        progress = _read(path)
+        before = _stored_form(progress)
+        yield progress
+        if (after := _stored_form(progress)) != before or progress.damaged_copy:
+            write_record(path, "progress", VERSION, {"exercises": after})
+
+
+def _stored_form(progress: Progress) -> dict[str, dict[str, object]]:
+    return {name: asdict(each) for name, each in progress.standings.items() if each != Standing()}
+
+
+def _read(path: Path) -> Progress:
+    if not path.exists():
+        return Progress()
+    try:
+        return Progress(standings_from(read_record(path, "progress", VERSION).get("exercises")))
+    except (DamagedRecord, TypeError):
+        return Progress(damaged_copy=keep_copy(path, path.parent / "kept"))

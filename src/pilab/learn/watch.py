@@ -1,0 +1,36 @@
+"""Notices when a learner saves an answer."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from pilab.course.exercises import Exercise
+
+POLL_SECONDS = 0.2
+
+
+def saved_answers(exercises: list[Exercise], first: Exercise | None) -> Iterator[Exercise]:
+    """`first`, then each exercise whose answer is saved, for ever.
+
+    It polls, because change events do not arrive from another host of a shared home,
+    or from Windows into WSL.
+    """
+    answers = {exercise.answer: exercise for exercise in exercises}
+    seen = {answer: _stamp(answer) for answer in answers}
+    if first:
+        yield first
+    while True:
+        time.sleep(POLL_SECONDS)
+        for answer, exercise in answers.items():
+            if _stamp(answer) != seen[answer]:
+                time.sleep(POLL_SECONDS)  # an editor may save in several steps
+                seen[answer] = _stamp(answer)
+                yield exercise
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,117 @@
+"""The child process that runs a learner's code: one for plain calls, or one for each rank."""
+
+import faulthandler
+import linecache
+import os
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import Client
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+WHERE_ARE_YOU = signal.SIGURG  # no MPI uses it, and it is ignored by default
+
+
+@dataclass(frozen=True)
+class Hello:
+    rank: int
+    pid: int
+    start_up_seconds: float
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception, reduced to what a learner needs."""
+
+    kind: str
+    message: str
+    line: int | None  # the innermost line of the learner's file, if it was involved
+    loading: bool
+
+
+class MissingName(Exception):
+    """The learner's file lacks a function or variable that the checks use."""
+
+
+class Unreadable(Exception):
+    """What came back cannot be passed to the checks."""
+
+
+def lookup(module: ModuleType, name: str) -> Any:
+    if not hasattr(module, name):
+        raise MissingName(name)
+    return getattr(module, name)
+
+
+def load(path: Path) -> ModuleType:
+    """Import the file from its source: a cached .pyc can miss a quick edit."""
+    module = sys.modules[path.stem] = ModuleType(path.stem)
+    module.__file__ = str(path)
+    if path.suffix == ".py":
+        linecache.checkcache()
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        cloudpickle.register_pickle_by_value(module)
+    return module
+
+
+def describe(error: BaseException, path: Path, loading: bool) -> Raised:
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        return Raised("SyntaxError", error.msg, error.lineno, loading)
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return Raised(kind, str(error)[:500], lines[-1] if lines else None, loading)
+
+
+def packed(value: object) -> bytes:
+    if isinstance(value, Iterator):  # a generator is as good an answer as a list
+        value = list(value)
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except Exception as error:
+        raise Unreadable(type(value).__name__) from error
+
+
+def serve(folder: Path, path: Path, with_mpi: bool) -> None:
+    """Answer each request with what it returned or raised, until the checks hang up."""
+    import numpy  # noqa: F401  (loaded before the learner's clock starts)
+
+    comm = None
+    if with_mpi:
+        from mpi4py import MPI
+
+        comm = MPI.COMM_WORLD
+    rank = comm.rank if comm else 0
+    with (
+        open(folder / f"printed.{rank}", "ab") as printed,
+        open(folder / f"stack.{rank}", "w") as stack,
+        open(os.devnull) as nothing,
+        Client(str(folder / "socket")) as checks,
+    ):
+        for source, target in [(nothing, 0), (printed, 1), (printed, 2)]:
+            os.dup2(source.fileno(), target)
+        faulthandler.enable(stack)
+        faulthandler.register(WHERE_ARE_YOU, stack)
+        sys.argv = [str(path)]
+        checks.send(Hello(rank, os.getpid(), time.thread_time()))
+        module = None
+        while request := checks.recv_bytes():
+            probe, arguments = cloudpickle.loads(request)
+            try:
+                module = module or load(path)
+                reply = packed(probe(module, *([comm] if comm else []), *arguments))
+            except BaseException as error:  # sys.exit() too
+                reply = packed(describe(error, path, loading=module is None))
+            checks.send_bytes(reply)
+
+
+def main() -> None:
+    folder, path, mode = sys.argv[1:]
+    serve(Path(folder), Path(path), with_mpi=mode == "mpi")

@@ -1,0 +1,103 @@
+"""A learner's folder: finding it, filling it, and replacing an answer without losing it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pilab.base.errors import UsageError
+from pilab.base.storage import DamagedRecord, keep_copy, read_record, write_record, write_whole
+from pilab.course.exercises import Exercise, exercises_in
+from pilab.course.material import files_under, material_root
+
+STATE = ".pilab"
+VERSION = 1
+COPIED_FOLDERS = ("lessons", "code", "exercises", "docs")
+TEMPLATE = Path(__file__).with_name("template")
+
+
+@dataclass
+class Changes:
+    """What `init_workspace` did, as paths within the workspace."""
+
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # changed by the learner, so left alone
+
+
+def is_workspace(folder: Path) -> bool:
+    return (folder / "exercises").is_dir() and (folder / "lessons").is_dir()
+
+
+def find_workspace(start: Path | None = None) -> Path:
+    """The workspace that holds this folder."""
+    start = (start or Path.cwd()).resolve()
+    for folder in (start, *start.parents):
+        if is_workspace(folder):
+            return folder
+    raise UsageError(
+        f"{start} is not inside a pilab workspace. `cd` to yours, "
+        "or make one with `pilab init DIR`."
+    )
+
+
+def shipped_files(workspace: Path) -> dict[str, bytes]:
+    """What belongs in the workspace, by path. A clone holds the material already."""
+    root = material_root()
+    files: dict[str, bytes] = {}
+    if workspace != root:
+        sources = {
+            path.relative_to(root): path
+            for folder in COPIED_FOLDERS
+            for path in files_under(root / folder)
+        }
+        sources |= {each.answer.relative_to(root): each.starter for each in exercises_in(root)}
+        sources |= {path.relative_to(TEMPLATE): path for path in files_under(TEMPLATE)}
+        files = {str(name): source.read_bytes() for name, source in sources.items()}
+    return files
+
+
+def init_workspace(folder: Path) -> Changes:
+    """Add what is missing, and update what is still as pilab wrote it. Nothing else is touched."""
+    workspace = folder.resolve()
+    if workspace.exists() and not workspace.is_dir():
+        raise UsageError(f"{folder} is a file. Name a folder, new or existing.")
+    manifest = workspace / STATE / "workspace.json"
+    written = _read_manifest(manifest)
+    (workspace / "work").mkdir(parents=True, exist_ok=True)
+    changes = Changes()
+    for name, content in shipped_files(workspace).items():
+        path = workspace / name
+        present = _digest(path.read_bytes()) if path.exists() else None
+        if present not in (None, written.get(name), _digest(content)):
+            changes.kept.append(name)
+            continue
+        if present != _digest(content):
+            write_whole(path, content)
+            (changes.updated if present else changes.added).append(name)
+        written[name] = _digest(content)
+    write_record(manifest, "workspace", VERSION, {"files": written})
+    return changes
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read_manifest(path: Path) -> dict[str, str]:
+    """Without a manifest every differing file counts as the learner's, which loses nothing."""
+    try:
+        files = read_record(path, "workspace", VERSION).get("files")
+    except (FileNotFoundError, DamagedRecord):
+        return {}
+    return files if isinstance(files, dict) else {}
+
+
+def replace_answer(workspace: Path, exercise: Exercise, source: Path) -> Path | None:
+    """Put `source` in the place of the learner's file. Returns the copy kept of that file."""
+    content = source.read_bytes()
+    answer = exercise.answer
+    copy = None
+    if answer.exists() and answer.read_bytes() not in (content, exercise.starter.read_bytes()):
+        copy = keep_copy(answer, workspace / "work" / "kept")
+    write_whole(answer, content)
+    return copy

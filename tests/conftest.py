@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+from pilab.base.processes import tool_environment
+from pilab.learn.workspace import init_workspace
+
+os.environ["PATH"] = tool_environment()["PATH"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("cluster"):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything, so a skip there means that something went missing."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """A new workspace, with a space in its path as learners' often have."""
+    folder = tmp_path / "my pilab"
+    init_workspace(folder)
+    return folder
