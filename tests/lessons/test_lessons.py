@@ -1,0 +1,46 @@
+"""Every block of every lesson runs, and prints what the lesson shows."""
+
+import importlib.util
+import re
+
+import pytest
+
+from pilab.course.exercises import exercises_in
+from pilab.course.lessons import lessons_in
+from pilab.learn.workspace import init_workspace
+from tests.lessons.runner import work_through
+from tests.support.commands import ROOT, require
+
+LESSONS = lessons_in(ROOT)
+LAST_QUICK_LESSON = "06"
+
+
+def with_marks(lesson):
+    marks = [pytest.mark.mpi] * bool(re.search(r"mpirun|pilab (profile|scale|nodes)", lesson.text))
+    marks += [pytest.mark.slow] * (lesson.path.name[:2] > LAST_QUICK_LESSON)
+    return pytest.param(lesson, id=lesson.path.stem, marks=marks)
+
+
+@pytest.mark.parametrize(
+    "lesson", [with_marks(lesson) for lesson in LESSONS if "cluster" not in lesson.needs]
+)
+def test_the_lesson_does_what_it_shows(lesson, tmp_path):
+    for need in lesson.needs:
+        if not importlib.util.find_spec(need):
+            require(need)
+    init_workspace(tmp_path)
+    problems = work_through(lesson.path, tmp_path)
+    assert not problems, "\n\n".join(problems)
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.path.stem)
+def test_the_lesson_has_the_usual_parts(lesson):
+    assert lesson.text.startswith(f"# Lesson {lesson.path.name[:2]}: ")
+    assert 10 <= lesson.minutes <= 35
+    for part in ("**Question:**", "**You will learn to:**", "\n## Key points\n"):
+        assert part in lesson.text
+    assert not re.search(r"^\$ ", lesson.text, re.MULTILINE), "commands carry no prompt"
+    assert lesson.path.name in (ROOT / "lessons/index.md").read_text()
+    for exercise in exercises_in(ROOT):
+        if exercise.lesson == lesson.path.stem:
+            assert f"../exercises/{exercise.name}/README.md" in lesson.text
