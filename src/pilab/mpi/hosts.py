@@ -1,6 +1,27 @@
-"""The hosts that ranks run on."""
+"""The hosts that ranks run on: from a list, a host file or the Slurm allocation."""
 
+import itertools
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from pilab.base.errors import UsageError
+
+MAX_HOSTS = 1024
+MAX_SLOTS = 4096
+MAX_FILE_BYTES = 1_000_000
+MAX_ENTRY_LENGTH = 1000
+
+# No leading hyphen and nothing that a shell reads: launchers hand names to ssh as they are.
+_NAME = re.compile(r"(?!\d+$)[A-Za-z0-9_][A-Za-z0-9_.-]{0,252}")
+_ENTRY = re.compile(r"(?:[^,;\[]|\[[^\[\]]*\]?)+")  # the commas of node[1,3] separate nothing
+_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_SLOT_KEYS = {"slots", "slot", "count", "cpu", "cpus"}
+_LIMIT_KEYS = {"max_slots", "max-slots", "slots_max", "slots-max"}
+_FORMS = "Write each host as node01, node01:4 or node01 slots=4"
 
 
 @dataclass(frozen=True)
@@ -9,3 +30,139 @@ class Host:
 
     name: str
     slots: int | None = None
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise ValueError(
+                f"{self.name[:60]!r} is not a host name, which holds only letters, digits, "
+                "dots and hyphens, and starts with a letter or a digit"
+            )
+
+
+def chosen_hosts(hosts: str | None, hostfile: Path | None) -> list[Host]:
+    """The hosts of --hosts or --hostfile. None at all means here, or the Slurm allocation."""
+    if hosts is not None and hostfile is not None:
+        raise UsageError("Give --hosts or --hostfile, not both.")
+    if hostfile is not None:
+        return _within_allocation(parse_hosts(_read(hostfile), str(hostfile)))
+    return [] if hosts is None else _within_allocation(parse_hosts(hosts, "--hosts"))
+
+
+def parse_hosts(text: str, source: str) -> list[Host]:
+    """Hosts in Open MPI's, MPICH's or Slurm's syntax. A repeated name adds up its slots."""
+    found: dict[str, Host] = {}
+    lines = text.splitlines()
+    for number, line in enumerate(lines, 1):
+        try:
+            for entry in _ENTRY.findall(line.partition("#")[0].lower()):
+                for host in _entry_hosts(entry):
+                    if earlier := found.get(host.name):
+                        host = Host(host.name, (earlier.slots or 1) + (host.slots or 1))
+                    found[host.name] = host
+                    if len(found) > MAX_HOSTS or (host.slots or 1) > MAX_SLOTS:
+                        raise ValueError(
+                            f"pilab takes at most {MAX_HOSTS} hosts of {MAX_SLOTS} slots each"
+                        )
+        except ValueError as error:
+            place = f"{source}, line {number}" if len(lines) > 1 else source
+            raise UsageError(f"{place}: {error}.") from error
+    if not found:
+        raise UsageError(f"{source} names no host. {_FORMS}.")
+    return list(found.values())
+
+
+def in_allocation() -> bool:
+    """Whether this runs under sbatch, salloc or srun, where Slurm decides the hosts."""
+    return "SLURM_JOB_NODELIST" in os.environ
+
+
+def allocated_hosts() -> list[Host]:
+    """The nodes of the current Slurm job, with the CPUs granted on each; none outside a job."""
+    entries = _ENTRY.findall(os.environ.get("SLURM_JOB_NODELIST", ""))
+    cpus = [  # Slurm writes 4, 4, 4, 2 as "4(x3),2"
+        int(count)
+        for count, repeats in re.findall(
+            r"(\d+)(?:\(x(\d+)\))?", os.environ.get("SLURM_JOB_CPUS_PER_NODE", "")
+        )
+        for _ in range(int(repeats or 1))
+    ]
+    names = (name for entry in entries for name in _expand(entry))
+    slots = itertools.chain(cpus, itertools.repeat(None))
+    return [Host(name, count) for name, count in zip(names, slots, strict=False)]
+
+
+def place_ranks(hosts: Sequence[Host], ranks: int) -> dict[str, int]:
+    """How many ranks each host gets: its slots in turn (one, if unstated), then round again."""
+    slots = (host.name for host in hosts for _ in range(host.slots or 1))
+    return dict(Counter(itertools.islice(itertools.cycle(slots), ranks)))
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read the host file {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 text. Save it again as plain UTF-8.") from error
+    if len(text) > MAX_FILE_BYTES:
+        raise UsageError(f"{path} is over 1 MB, too large to be a host file.")
+    return text
+
+
+def _entry_hosts(entry: str) -> Iterator[Host]:
+    entry = " ".join(entry.split())
+    if not entry:
+        return
+    if len(entry) > MAX_ENTRY_LENGTH:
+        raise ValueError(f"an entry is over {MAX_ENTRY_LENGTH} characters long. {_FORMS}")
+    first, *settings = re.sub(r" ?([=:]) ?", r"\1", entry).split()
+    pattern, colon, count = first.partition(":")
+    if "@" in pattern:
+        raise ValueError(f"{pattern!r} holds a user name. Put that in ~/.ssh/config, as User")
+    counts, limits = [count] if colon else [], []
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals or key not in _SLOT_KEYS | _LIMIT_KEYS:
+            raise ValueError(
+                f"cannot use {setting!r} after {pattern!r}. {_FORMS}, "
+                "with a comma or a new line between hosts"
+            )
+        (counts if key in _SLOT_KEYS else limits).append(value)
+    if len(counts) > 1:
+        raise ValueError(f"{entry!r} gives its slots twice. Keep one")
+    slots = next(map(_slot_count, counts + limits), None)
+    yield from (Host(name, slots) for name in _expand(pattern))
+
+
+def _slot_count(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) < 1:
+        raise ValueError(f"slots must be a whole number from 1, not {text!r}. {_FORMS}")
+    return int(text)
+
+
+def _expand(pattern: str) -> Iterator[str]:
+    """node[01-03,07] is node01, node02, node03 and node07."""
+    match = re.fullmatch(r"([^\[]*)\[([^\]]*)\](.*)", pattern)
+    if not match:
+        yield pattern
+        return
+    for part in match[2].split(","):
+        span = _RANGE.fullmatch(part)
+        if not span or int(span[1]) > int(span[2] or span[1]):
+            raise ValueError(f"cannot read the range in {pattern!r}. Write it as node[01-03,07]")
+        for number in range(int(span[1]), int(span[2] or span[1]) + 1):
+            yield from (f"{match[1]}{number:0{len(span[1])}}{rest}" for rest in _expand(match[3]))
+
+
+def _within_allocation(hosts: list[Host]) -> list[Host]:
+    """In a Slurm job both launchers can use only its nodes, under Slurm's own spelling."""
+    if not in_allocation():
+        return hosts
+    names = {host.name.lower(): host.name for host in allocated_hosts()}
+    if outside := [host.name for host in hosts if host.name not in names]:
+        raise UsageError(
+            f"This Slurm job has {os.environ['SLURM_JOB_NODELIST']}, not {', '.join(outside)}. "
+            "Name no hosts, to use the job's own, or leave the job first."
+        )
+    return [Host(names[host.name], host.slots) for host in hosts]

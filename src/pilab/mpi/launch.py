@@ -1,12 +1,17 @@
 """The one place that builds a command to start MPI ranks."""
 
 import functools
+import os
+import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pilab.base.errors import PilabError
 from pilab.base.processes import Command, run, tool_environment
+from pilab.mpi.hosts import Host, in_allocation, place_ranks
+from pilab.mpi.remote import SSH_OPTIONS
 
 Family = Literal["mpich", "openmpi"]
 
@@ -21,6 +26,10 @@ OPEN_MPI_SETTINGS = {
     "PRTE_MCA_hwloc_default_binding_policy": "none",
     "OMPI_MCA_mpi_yield_when_idle": "1",
 }
+# MPICH hands remote ranks the whole environment, Open MPI only what is named.
+FORWARDED = re.compile(
+    r"(LD_LIBRARY_)?PATH|VIRTUAL_ENV|\w+_NUM_THREADS|(PYTHON|MPI4PY_|NUMBA_|PILAB_|LINE_PROF)\w*"
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,35 @@ def launch_environment() -> dict[str, str]:
     return {**OPEN_MPI_SETTINGS, **tool_environment()}
 
 
-def launch_command(command: Command, ranks: int) -> list[str]:
-    """The command line that runs `command` on that many ranks."""
-    return [find_launcher().path, "-n", str(ranks), *map(str, command)]
+def launch_command(command: Command, ranks: int, hosts: Sequence[Host] = ()) -> list[str]:
+    """The command line that runs `command` on that many ranks, placed by `place_ranks`.
+
+    With no hosts they run here, or wherever Slurm puts them inside one of its jobs.
+    """
+    launcher = find_launcher()
+    words = [launcher.path, "-n", str(ranks)]
+    if hosts:
+        placed = place_ranks(hosts, ranks)
+        words += ["--host", ",".join(f"{name}:{count}" for name, count in placed.items())]
+    if launcher.family == "openmpi" and (hosts or in_allocation()):
+        for name in sorted(filter(FORWARDED.fullmatch, launch_environment())):
+            words += ["-x", name]
+    if hosts and not in_allocation():
+        words = ["env", *_ssh_settings(launcher.family), *words]
+    return [*words, *map(str, command)]
+
+
+def _ssh_settings(family: Family) -> list[str]:
+    """Kept out of `launch_environment`: in a Slurm job MPICH would give these options to srun."""
+
+    def with_options(name: str) -> str:
+        return f"{name}={os.environ.get(name, '')} {' '.join(SSH_OPTIONS)}".replace("= ", "=", 1)
+
+    if family == "mpich":
+        return [with_options("HYDRA_LAUNCHER_EXTRA_ARGS")]
+    return [  # versions 4 and 5. Without the tree, nodes need not log in to each other.
+        with_options("OMPI_MCA_plm_rsh_args"),
+        with_options("PRTE_MCA_plm_ssh_args"),
+        "OMPI_MCA_plm_rsh_no_tree_spawn=1",
+        "PRTE_MCA_plm_ssh_no_tree_spawn=1",
+    ]
