@@ -1,0 +1,74 @@
+"""How fast_numpi.py shares blocks among ranks, and a rank's blocks among its threads.
+
+Work is a `range` of block numbers. Nothing here lists all the work, so memory stays flat.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mpi4py.MPI import Intracomm
+
+BATCH = 256  # the most blocks in one call of a kernel
+SMALLEST, LARGEST = 16, 16 * BATCH  # blocks for each thread in a range that rank 0 hands out
+
+
+def static_share(blocks: int, rank: int, ranks: int) -> range:
+    """An equal share, fixed in advance. It needs no messages."""
+    return range(blocks * rank // ranks, blocks * (rank + 1) // ranks)
+
+
+def dynamic_share(comm: Intracomm, blocks: int, threads: int) -> Iterator[range]:
+    """This rank's ranges, taken as it becomes ready for them."""
+    return hand_out(comm, blocks, threads) if comm.rank == 0 else ask_for_work(comm)
+
+
+def ask_for_work(comm: Intracomm) -> Iterator[range]:
+    """Ask one range ahead, so that the answer travels during the work: two are in flight."""
+    comm.send(comm.rank, dest=0)
+    while work := comm.recv(source=0):
+        comm.send(comm.rank, dest=0)
+        yield work
+
+
+def hand_out(comm: Intracomm, blocks: int, threads: int) -> Iterator[range]:
+    """Answer every request, do a little work, and look again. An empty range means stop."""
+    taken, asking = 0, comm.size - 1
+    while taken < blocks or asking:
+        # Ranges shrink towards the end, so that a slow rank is not left holding a long one.
+        size = min(max((blocks - taken) // (8 * comm.size), SMALLEST * threads), LARGEST * threads)
+        if taken == blocks or comm.iprobe():
+            work = range(taken, min(taken + size, blocks))
+            comm.send(work, dest=comm.recv())
+            asking -= not work
+        else:
+            # Much less than the others get, because nobody is answered meanwhile.
+            own = min(max(size // 8, SMALLEST), BATCH) * threads
+            yield (work := range(taken, min(taken + own, blocks)))
+        taken = work.stop
+
+
+def in_batches(ranges: Iterable[range], threads: int) -> Iterator[range]:
+    """Cut the ranges into batches, small enough for every thread to get one."""
+    for work in ranges:
+        size = min((work.stop - work.start) // threads + 1, BATCH)
+        for start in range(work.start, work.stop, size):
+            yield range(start, min(start + size, work.stop))
+
+
+def sum_on_threads(count: Callable[[range], int], batches: Iterable[range], threads: int) -> int:
+    """The sum of count(batch), with at most two batches for each thread in flight."""
+    if threads == 1:
+        return sum(map(count, batches))
+    total = 0
+    in_flight: set[Future[int]] = set()
+    with ThreadPoolExecutor(threads) as pool:
+        for batch in batches:
+            in_flight.add(pool.submit(count, batch))
+            if len(in_flight) == 2 * threads:
+                done, in_flight = wait(in_flight, return_when=FIRST_COMPLETED)
+                total += sum(future.result() for future in done)
+        return total + sum(future.result() for future in in_flight)
