@@ -1,0 +1,116 @@
+"""The IPython extension behind the lessons' notebooks: %%shell, %%save and %lprun.
+
+IPython's own %%bash will not do. It feeds the cell to the shell's standard input, where
+mpirun swallows the lines that follow it, and it buries a failure under a Python traceback.
+"""
+
+import io
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import IO, Any
+
+from IPython.core import page
+from IPython.core.error import UsageError
+from IPython.display import Image, display
+
+from pilab.base.errors import PilabError
+from pilab.base.processes import GRACE_SECONDS, running, tool_environment
+from pilab.base.storage import keep_copy, write_whole
+from pilab.learn.workspace import find_workspace
+from pilab.mpi.launch import launch_environment
+
+# The kernel sets these for itself. They would put colour codes into files and pipes.
+KERNEL_ONLY = {"FORCE_COLOR", "CLICOLOR_FORCE", "MPLBACKEND"}
+CELL_SETTINGS = {"PYTHONUNBUFFERED": "1", "COLUMNS": "100"}
+
+
+class CellStopped(Exception):
+    """Stops Run All with a message, and no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class Cells:
+    """The magics of one kernel."""
+
+    def __init__(self, workspace: Path) -> None:
+        self.workspace = workspace
+        self.saved: dict[Path, bytes] = {}
+
+    def shell(self, line: str, cell: str) -> None:
+        """Run the cell in a new bash at the top of the workspace, and show any plot that it saves.
+
+        A command that fails ends the cell, and stops Run All unless you give --may-fail.
+        """
+        if line.strip() not in ("", "--may-fail"):
+            raise UsageError("%%shell takes only --may-fail. Put commands on the lines below it.")
+        before = self._pictures()
+        status = self._run(cell)
+        for picture, _ in sorted(self._pictures() - before):
+            display(Image(filename=picture))
+        if status and not line.strip():
+            raise CellStopped(f"The cell stopped: a command ended with exit status {status}.")
+        if status:
+            print(f"(exit status {status})")
+
+    def _run(self, script: str) -> int:
+        inherited = launch_environment().items()
+        environment = {name: value for name, value in inherited if name not in KERNEL_ONLY}
+        try:
+            with running(
+                ["bash", "-e", "-c", script],
+                cwd=self.workspace,
+                env=environment | CELL_SETTINGS,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            ) as child:
+                # A job left in the background holds the pipe open, so wait for bash instead.
+                relay = threading.Thread(target=_relay, args=[child.stdout], daemon=True)
+                relay.start()
+                status = child.wait()
+        except KeyboardInterrupt:
+            raise CellStopped("Interrupted. Everything that the cell started has ended.") from None
+        relay.join(GRACE_SECONDS)
+        return status
+
+    def _pictures(self) -> set[tuple[Path, int]]:
+        paths = [*self.workspace.glob("*.png"), *self.workspace.glob("work/**/*.png")]
+        return {(path, path.stat().st_mtime_ns) for path in paths if path.is_file()}
+
+    def save(self, line: str, cell: str) -> None:
+        """Save the cell as a file. If you changed that file elsewhere, a copy of it is kept."""
+        name = line.strip()
+        path, content = self.workspace / name, cell.encode()
+        if path.is_dir():
+            raise UsageError("%%save needs the name of a file, as in: %%save work/hello.py")
+        if path.exists() and path.read_bytes() not in (content, self.saved.get(path)):
+            copy = keep_copy(path, self.workspace / "work" / "kept")
+            print(f"The earlier {name} is kept in {copy.relative_to(self.workspace)}")
+        write_whole(path, content)
+        self.saved[path] = content
+        print(f"Saved {name}")
+
+
+def _relay(pipe: IO[bytes]) -> None:
+    with io.TextIOWrapper(pipe, errors="replace", newline="") as lines:
+        for line in lines:
+            sys.stdout.write(line)
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    try:
+        workspace = find_workspace()
+    except PilabError as error:
+        raise CellStopped(f"Open this notebook from your workspace's notebooks/. {error}") from None
+    os.chdir(workspace)
+    os.environ["PATH"] = tool_environment()["PATH"]
+    cells = Cells(workspace)
+    ipython.register_magic_function(cells.shell, "cell", "shell")
+    ipython.register_magic_function(cells.save, "cell", "save")
+    # %lprun reports to a pager, which a saved notebook would not keep.
+    ipython.set_hook("show_in_pager", page.as_hook(page.display_page))
+    print(f"Ready. Cells run in {workspace}")

@@ -1,0 +1,27 @@
+"""Starts JupyterLab on a workspace, set up for a room with no internet."""
+
+import importlib.util
+import shlex
+import sys
+from pathlib import Path
+
+from pilab.base.errors import PilabError
+from pilab.course.notebooks import FOLDER
+
+# Opens tasks and docs as pages rather than as source, and asks no server for news.
+SETTINGS = Path(__file__).with_name("lab_settings")
+
+
+def lab_command(workspace: Path) -> list[str]:
+    if importlib.util.find_spec("jupyterlab") is None:
+        raise PilabError(
+            "JupyterLab is not installed. Install it with: "
+            f"{shlex.quote(sys.executable)} -m pip install jupyterlab"
+        )
+    return [
+        *(sys.executable, "-Pm", "jupyterlab"),
+        f"--ServerApp.root_dir={workspace}",
+        f"--LabApp.default_url=/lab/tree/{FOLDER}/index.ipynb",
+        f"--LabApp.app_settings_dir={SETTINGS}",
+        "--LabApp.extension_manager=readonly",
+    ]
