@@ -120,7 +120,8 @@ def _entry_hosts(entry: str) -> Iterator[Host]:
     pattern, colon, count = first.partition(":")
     if "@" in pattern:
         raise ValueError(f"{pattern!r} holds a user name. Put that in ~/.ssh/config, as User")
-    counts, limits = [count] if colon else [], []
+    counts = [count] if colon else []
+    limits: list[str] = []
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals or key not in _SLOT_KEYS | _LIMIT_KEYS:

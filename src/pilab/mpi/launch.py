@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Literal
 from pilab.base.errors import PilabError
 from pilab.base.processes import Command, run, tool_environment
 from pilab.mpi.hosts import Host, in_allocation, place_ranks
-from pilab.mpi.remote import SSH_OPTIONS
+from pilab.mpi.remote import SSH_OPTIONS, forwarded_environment
 
 Family = Literal["mpich", "openmpi"]
 
@@ -26,10 +25,6 @@ OPEN_MPI_SETTINGS = {
     "PRTE_MCA_hwloc_default_binding_policy": "none",
     "OMPI_MCA_mpi_yield_when_idle": "1",
 }
-# MPICH hands remote ranks the whole environment, Open MPI only what is named.
-FORWARDED = re.compile(
-    r"(LD_LIBRARY_)?PATH|VIRTUAL_ENV|\w+_NUM_THREADS|(PYTHON|MPI4PY_|NUMBA_|PILAB_|LINE_PROF)\w*"
-)
 
 
 @dataclass(frozen=True)
@@ -41,16 +36,21 @@ class Launcher:
 
 
 @functools.cache
-def find_launcher() -> Launcher:
-    """The `mpirun` installed beside this Python, or else the first on PATH."""
-    path = shutil.which("mpirun", path=tool_environment()["PATH"])
+def find_launcher(search_path: str | None = None) -> Launcher:
+    """The first `mpirun` on that path. By default, the one beside this Python, or else on PATH."""
+    path = shutil.which("mpirun", path=search_path or tool_environment()["PATH"])
     if path is None:
         raise PilabError(
             "There is no mpirun on your PATH. Install an MPI with `pip install mpich`, "
             "or load your site's own."
         )
     version = run([path, "--version"], timeout=20).stdout
-    return Launcher(path, "openmpi" if "open-mpi" in version.lower().replace(" ", "-") else "mpich")
+    return Launcher(path, family_of(version))
+
+
+def family_of(description: str) -> Family:
+    """Intel MPI, MVAPICH and the like descend from MPICH, and launch as it does."""
+    return "openmpi" if "open-mpi" in description.lower().replace(" ", "-") else "mpich"
 
 
 def launch_environment() -> dict[str, str]:
@@ -58,18 +58,20 @@ def launch_environment() -> dict[str, str]:
     return {**OPEN_MPI_SETTINGS, **tool_environment()}
 
 
-def launch_command(command: Command, ranks: int, hosts: Sequence[Host] = ()) -> list[str]:
+def launch_command(
+    command: Command, ranks: int, hosts: Sequence[Host] = (), *, launcher: Launcher | None = None
+) -> list[str]:
     """The command line that runs `command` on that many ranks, placed by `place_ranks`.
 
     With no hosts they run here, or wherever Slurm puts them inside one of its jobs.
     """
-    launcher = find_launcher()
+    launcher = launcher or find_launcher()
     words = [launcher.path, "-n", str(ranks)]
     if hosts:
         placed = place_ranks(hosts, ranks)
         words += ["--host", ",".join(f"{name}:{count}" for name, count in placed.items())]
     if launcher.family == "openmpi" and (hosts or in_allocation()):
-        for name in sorted(filter(FORWARDED.fullmatch, launch_environment())):
+        for name in sorted(forwarded_environment()):  # MPICH passes on everything unasked
             words += ["-x", name]
     if hosts and not in_allocation():
         words = ["env", *_ssh_settings(launcher.family), *words]
@@ -80,7 +82,7 @@ def _ssh_settings(family: Family) -> list[str]:
     """Kept out of `launch_environment`: in a Slurm job MPICH would give these options to srun."""
 
     def with_options(name: str) -> str:
-        return f"{name}={os.environ.get(name, '')} {' '.join(SSH_OPTIONS)}".replace("= ", "=", 1)
+        return f"{name}={' '.join([*os.environ.get(name, '').split(), *SSH_OPTIONS])}"
 
     if family == "mpich":
         return [with_options("HYDRA_LAUNCHER_EXTRA_ARGS")]
