@@ -1,0 +1,71 @@
+"""pilab cluster"""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from pilab.base.text import counted
+from pilab.cli.terminal import say
+from pilab.cluster.practice_plan import Plan, make_plan
+
+CONTEXT_SETTINGS = {"allow_interspersed_args": False}
+
+
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[-- COMMAND...]", help="Run this on head in place of a shell."),
+    ] = None,
+    nodes: Annotated[int, typer.Option(metavar="N", help="How many nodes, besides head.")] = 3,
+    memory: Annotated[
+        str, typer.Option(metavar="SIZE", help="Memory a node, such as 512MB, or none for no cap.")
+    ] = "1GB",
+    link: Annotated[
+        str, typer.Option(metavar="SPEED", help="Limit each node's link, such as to 100Mbit.")
+    ] = "none",
+    slow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NODE", help="Take CPU time from this node. May be repeated."),
+    ] = None,
+    slow_share: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="The share of one core left to a slow node: 0.25."),
+    ] = None,
+) -> None:
+    """Open a shell on a practice cluster, with real Slurm and ssh, made on this machine.
+
+    It needs Linux and root. From a venv: `sudo "$(which pilab)" cluster`
+    """
+    sys.dont_write_bytecode = True  # or root would leave files of its own in the user's venv
+    from pilab.cluster.practice_needs import check_machine
+
+    plan = make_plan(nodes, memory, link, slow or [], slow_share)
+    check_machine(sys.argv[1:])
+
+    from pilab.cluster.practice import practice_cluster, run_on
+    from pilab.cluster.practice_caller import find_caller
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+    caller = find_caller()
+    with practice_cluster(plan, caller) as head:
+        if not words:
+            say(f"You are {caller.name} on head, with {described(plan)}.", "bold")
+            say("Try `sinfo` or `ssh node01 hostname`. `exit` ends the cluster and its jobs.")
+        status = run_on(head, caller, words or [caller.shell])
+    if not words:
+        say("The practice cluster is gone. Your files are where you left them.")
+    raise typer.Exit(status)
+
+
+def described(plan: Plan) -> str:
+    parts = [counted(len(plan.nodes), "node")]
+    if plan.megabytes:
+        parts[0] += f" of {plan.megabytes} MB"
+    if plan.link_megabits:
+        parts.append(f"{plan.link_megabits} Mbit/s links")
+    if plan.slow:
+        parts.append(f"{' and '.join(sorted(plan.slow))} held to {plan.slow_share:.0%} of a core")
+    return ", ".join(parts)

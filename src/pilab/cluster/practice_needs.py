@@ -1,0 +1,66 @@
+"""What the practice cluster needs of this machine, and how to get what is missing."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from pilab.base.errors import PilabError
+
+# Root runs programs from these folders alone, and sees nothing of the caller's environment.
+SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin:/usr/local/sbin:/usr/local/bin"
+ROOT_ENVIRONMENT = {"PATH": SYSTEM_PATH, "LC_ALL": "C"}
+
+DEBIAN_PACKAGES = {
+    "slurmctld": ["slurmctld"],
+    "slurmd": ["slurmd"],
+    "slurm-client": ["sinfo", "sbatch", "srun"],
+    "munge": ["munged"],
+    "openssh-server": ["sshd"],
+    "openssh-client": ["ssh", "ssh-keygen"],
+    "iproute2": ["ip", "tc"],
+    "util-linux": ["unshare", "nsenter", "setpriv"],
+    "mount": ["mount"],
+}
+NOT_NEEDED_YET = "Lessons 00 to 06 need none of this."
+
+
+def check_machine(arguments: list[str]) -> None:
+    """Name everything that is missing, at once. `arguments` are those given to pilab."""
+    if problems := _problems(arguments):
+        raise PilabError("\n".join([*problems, NOT_NEEDED_YET]))
+
+
+def _problems(arguments: list[str]) -> list[str]:
+    if sys.platform != "linux":
+        return [
+            f"The practice cluster needs Linux, and this is {sys.platform}. "
+            "Run it in a Linux virtual machine, or use a real cluster."
+        ]
+    problems = []
+    missing = {
+        program: package
+        for package, programs in DEBIAN_PACKAGES.items()
+        for program in programs
+        if not shutil.which(program, path=SYSTEM_PATH)
+    }
+    if missing:
+        problems.append(
+            f"The practice cluster needs programs that are not installed: {', '.join(missing)}. "
+            "On Debian, Ubuntu or Raspberry Pi OS:\n"
+            f"  sudo apt install {' '.join(dict.fromkeys(missing.values()))}"
+        )
+    if os.geteuid() != 0:
+        problems.append(
+            "The practice cluster needs root to make its hosts. You stay yourself inside it. Run:\n"
+            f"  {sudo_line(arguments)}"
+        )
+    return problems
+
+
+def sudo_line(arguments: list[str]) -> str:
+    """sudo has a PATH of its own, with no venv on it, so pilab must be named in full."""
+    script = Path(sys.executable).with_name("pilab")
+    pilab = [str(script)] if script.exists() else [sys.executable, "-Pm", "pilab"]
+    return shlex.join(["sudo", *pilab, *arguments])

@@ -1,0 +1,128 @@
+"""Practice clusters for tests. Mark a test that uses one `cluster`; it is skipped unless root.
+
+    on_cluster("srun -N3 hostname", "--memory", "512MB", cwd=workspace)
+    on_cluster("pilab doctor --hosts node01,node02", faults={"node02": CUT_LINK})
+
+    with open_cluster(cwd=workspace) as cluster:      # several steps on one cluster
+        cluster.as_root("node02", "sed -i s/a/b/ /etc/hosts")
+        finished = cluster.run("ssh node02 hostname")
+
+A host's /etc, /run, mounts and network are its own, and go with it. All other files are the
+machine's: hide them with `hidden(path)`, and never change them. Faults are made from outside, by
+the test's own root. Nothing inside the cluster can do the same.
+"""
+
+import os
+import pwd
+import shlex
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pilab.base.processes import family, run, running, tail, tool_environment
+from pilab.cluster.practice_needs import ROOT_ENVIRONMENT
+from pilab.mpi.launch import launch_environment
+from tests.support.commands import PILAB, ROOT, eventually, require
+
+CUT_LINK = "ip link set eth0 down"
+ASK_FOR_PASSWORD = """: >/etc/pilab/authorized_keys
+sed -i 's/^PasswordAuthentication no/PasswordAuthentication yes/' /etc/ssh/sshd_config
+old=$(cat /run/sshd.pid); kill "$old"; while kill -0 "$old" 2>/dev/null; do sleep 0.05; done
+"$(command -v sshd)"; until [ -s /run/sshd.pid ]; do sleep 0.05; done"""
+NAMESPACES = ["--net", "--uts", "--mount", "--ipc", "--pid"]
+
+
+def hidden(path):
+    """A fault: on that host, this folder or file is empty."""
+    empty = "-t tmpfs tmpfs" if Path(path).is_dir() else "--bind /dev/null"
+    return f"mount {empty} {shlex.quote(str(path))}"
+
+
+def require_cluster():
+    if os.geteuid() != 0:
+        pytest.skip("the practice cluster needs root")
+    require("slurmctld", "slurmd", "munged", "sshd")
+
+
+def cluster_environment(user=None, env=None):
+    """Root gets the settings without which Open MPI refuses it. A `user` gets none."""
+    base = tool_environment() if user else launch_environment()
+    environment = {key: text for key, text in base.items() if not key.startswith("SUDO_")}
+    if user:
+        environment["SUDO_UID"] = str(pwd.getpwnam(user).pw_uid)
+    return {**environment, **(env or {})}
+
+
+class Cluster:
+    def __init__(self, process, user, cwd):
+        self.process, self.account, self.cwd = process, pwd.getpwnam(user or "root"), cwd
+        self.pids = {}
+        for each in family(process.pid):
+            words = _command_line(each)
+            if words[:1] == ["sh"] and words[1].endswith("practice_boot.sh"):
+                self.pids.setdefault(words[2], each.pid)
+            elif words == ["sleep", "infinity"]:
+                self.environment = each.environ()
+
+    def _on(self, host):
+        return ["nsenter", f"--target={self.pids[host]}", *NAMESPACES, "--"]
+
+    def as_root(self, host, script):
+        """Run a bash script as root on that host. It must succeed. Returns what it prints."""
+        finished = run([*self._on(host), "bash", "-ec", script], timeout=60, env=ROOT_ENVIRONMENT)
+        assert finished.ok, finished.stderr
+        return finished.stdout
+
+    def command(self, script):
+        """The command line for a bash script on head, as the caller. Give it `environment`."""
+        ids = [f"--reuid={self.account.pw_uid}", f"--regid={self.account.pw_gid}"]
+        become = ["setpriv", *ids, "--init-groups", "--no-new-privs"]
+        return [*self._on("head"), *become, "env", "-C", str(self.cwd), "bash", "-c", script]
+
+    def run(self, script, timeout=180):
+        return run(self.command(script), timeout=timeout, env=self.environment)
+
+
+def _command_line(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
+@contextmanager
+def open_cluster(*options, cwd=ROOT, user=None, env=None):
+    """A cluster that stays up for the block, called by root or by the `user` named."""
+    require_cluster()
+    command = [*PILAB, "cluster", *map(str, options), "--", "sleep", "infinity"]
+    environment = cluster_environment(user, env)
+    with (
+        tempfile.TemporaryFile() as output,
+        running(command, cwd=cwd, env=environment, stdout=output, stderr=output) as process,
+    ):
+
+        def settled():
+            lines = map(_command_line, family(process.pid))
+            return process.poll() is not None or ["sleep", "infinity"] in lines
+
+        assert eventually(settled, 180) and process.poll() is None, tail(output)
+        try:
+            yield Cluster(process, user, cwd)
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+def on_cluster(script, *options, cwd=ROOT, timeout=180, user=None, env=None, faults=None):
+    """Run a bash script on head of a new cluster. `faults` maps a host to a script for root."""
+    if faults:
+        with open_cluster(*options, cwd=cwd, user=user, env=env) as cluster:
+            for host, fault in faults.items():
+                cluster.as_root(host, fault)
+            return cluster.run(script, timeout)
+    require_cluster()
+    command = [*PILAB, "cluster", *map(str, options), "--", "bash", "-c", script]
+    return run(command, cwd=cwd, timeout=timeout, env=cluster_environment(user, env))
