@@ -10,18 +10,19 @@ X_SHIFT, Y_MASK, EDGE = np.uint64(33), np.uint64(2**31 - 1), np.uint64(2**62)
 def numpy_kernel(states: Words, darts: int) -> int:
     """The hits among the first `darts` darts of each block."""
     generator = np.random.SFC64(0)
+    settings = generator.state
+    words = settings["state"]["state"] = np.ones(4, np.uint64)  # the last is the counter
     spare = np.empty(PIECE, np.uint64)
     hits = 0
     for state in states:
-        words = np.append(state, np.uint64(1))
-        generator.state = {**generator.state, "state": {"state": words}}
+        words[:3] = state
+        generator.state = settings
         for done in range(0, darts, PIECE):
             y = generator.random_raw(min(PIECE, darts - done))
             x = np.right_shift(y, X_SHIFT, out=spare[: len(y)])
             y &= Y_MASK
-            x *= x
-            y *= y
-            x += y
+            np.square(x, out=x)  # in place throughout: no new arrays to fill the cache
+            x += np.square(y, out=y)
             hits += int(np.count_nonzero(x < EDGE))
     return hits
 

@@ -2,29 +2,35 @@
 
 import os
 import platform
-from contextlib import suppress
+import shutil
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import cast
 
 import numba
 import numpy as np
-from fast_stream import Words
+from fast_stream import Kernel, Words
 from numpy import uint64 as u64  # every constant needs it: uint64 mixed with int64 is a float
 
+SIGNATURE = "int64(uint64[:, ::1], int64)"
 STRIDE = 4  # darts that a lane throws before its state goes back to memory
 
 
-def use_own_cache() -> bool:
-    """Keep compiled code in a folder for this host alone, if one can be written.
+def compiled(function: Kernel) -> Kernel:
+    """Compile it, or load it from a cache that belongs to this host alone.
 
     Numba writes each file whole, so ranks may race. But two kinds of processor racing in one
     folder can pick the same file name, and one would then load the other's machine code.
     """
     shared = os.environ.get("NUMBA_CACHE_DIR") or Path(__file__).with_name("__pycache__")
-    folder = Path(shared, f"numba-{platform.node()}")
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    numba.config.CACHE_DIR = str(folder)
-    return os.access(folder, os.W_OK)
+    numba.config.CACHE_DIR = folder = os.path.join(shared, f"numba-{platform.node()}")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        kernel = numba.njit(SIGNATURE, nogil=True, cache=os.access(folder, os.W_OK))(function)
+    except (OSError, EOFError, UnpicklingError):  # a read-only or full disk, or a power cut
+        shutil.rmtree(folder, ignore_errors=True)
+        kernel = numba.njit(SIGNATURE, nogil=True)(function)
+    return cast(Kernel, kernel)
 
 
 @numba.njit(inline="always")
@@ -36,7 +42,7 @@ def throw(a: u64, b: u64, c: u64, counter: u64) -> tuple[u64, u64, u64, u64]:
     return b ^ (b >> u64(11)), c + (c << u64(3)), rotated + t, (x * x + y * y) >> u64(62)
 
 
-@numba.njit("int64(uint64[:, ::1], int64)", nogil=True, cache=use_own_cache())
+@compiled
 def numba_kernel(states: Words, darts: int) -> int:
     """The hits among the first `darts` darts of each block. Each block is a lane."""
     lanes = len(states)
