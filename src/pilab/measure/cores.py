@@ -1,0 +1,102 @@
+"""How many real cores a job's ranks get. Run as a program, it describes one rank's place.
+
+Counting hosts or CPUs is not enough: two hardware threads are one core, `taskset` and containers
+withhold cores, and the hosts of a practice cluster are one machine. So the ranks are asked.
+"""
+
+import json
+import os
+import socket
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import psutil
+
+PROBE = [sys.executable, "-Pm", "pilab.measure.cores"]
+MARK = "pilab-place "
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one rank runs."""
+
+    machine: str  # the running kernel: hosts that share one share its cores
+    host: str
+    cores: Sequence[str]  # a name for each physical core that the rank may use
+    quota: float | None = None  # the cores' worth of time that its control group allows
+
+
+def real_cores(places: Iterable[Place]) -> int:
+    """How many of these ranks can each have a core to itself at the same moment."""
+    machines: dict[str, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    for place in places:
+        machines[place.machine][place.host].append(place)
+    return sum(
+        min(
+            len({core for ranks in hosts.values() for rank in ranks for core in rank.cores}),
+            sum(map(_cores_of_host, hosts.values())),
+        )
+        for hosts in machines.values()
+    )
+
+
+def _cores_of_host(ranks: list[Place]) -> int:
+    # A quota of less than one core makes a slow core, which is still a core.
+    quotas = [max(1, int(rank.quota)) for rank in ranks if rank.quota]
+    return min(len(ranks), len({core for rank in ranks for core in rank.cores}), *quotas)
+
+
+def places_in(output: str) -> list[Place]:
+    """What the ranks of a PROBE job printed, among whatever else did."""
+    decoder, places = json.JSONDecoder(), []
+    for piece in output.split(MARK)[1:]:
+        with suppress(ValueError):
+            places.append(Place(**decoder.raw_decode(piece)[0]))
+    return places
+
+
+def this_place(root: Path = Path("/")) -> Place:
+    host = socket.gethostname()
+    if not hasattr(os, "sched_getaffinity"):  # macOS
+        return Place(host, host, [str(core) for core in range(psutil.cpu_count(False) or 1)])
+    # Not machine-id, which is the same on every Pi whose card was copied from one image.
+    machine = _read(root / "proc/sys/kernel/random/boot_id") or host
+    return Place(machine, host, physical_cores(os.sched_getaffinity(0), root), cpu_quota(root))
+
+
+def physical_cores(cpus: Iterable[int], root: Path) -> list[str]:
+    """The hardware threads of one core all list the same siblings, which so names the core."""
+    siblings = "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
+    return sorted({_read(root / siblings.format(cpu)) or str(cpu) for cpu in cpus})
+
+
+def cpu_quota(root: Path) -> float | None:
+    """The tightest CPU limit on this process, such as `docker run --cpus` sets."""
+    quotas = []
+    for line in _read(root / "proc/self/cgroup").splitlines():
+        _, controllers, name = line.split(":", 2)
+        group = Path(name.lstrip("/"))
+        for level in (group, *group.parents):
+            folder = root / "sys/fs/cgroup" / controllers / level
+            limit = _read(folder / "cpu.max").split() or [
+                _read(folder / f"cpu.cfs_{part}_us") for part in ("quota", "period")
+            ]
+            if limit[0].isdigit():  # no limit is "max", or -1
+                quotas.append(int(limit[0]) / int(limit[1]))
+    return min(quotas, default=None)
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return ""
+
+
+if __name__ == "__main__":
+    # One write, so that the lines of several ranks do not mingle.
+    os.write(1, f"{MARK}{json.dumps(asdict(this_place()))}\n".encode())

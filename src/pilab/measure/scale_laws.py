@@ -1,0 +1,133 @@
+"""From the runs of a scaling study to speed-up, efficiency and a fitted law."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+OK = "ok"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One launch. It has `seconds` only if it worked; otherwise `status` says how it ended."""
+
+    ranks: int
+    seconds: float | None
+    status: str = OK
+    cores: int | None = None  # real cores under those ranks; None: not known
+    round: int | None = None
+    output: str = field(default="", compare=False)  # the last words of a failed run
+
+
+@dataclass(frozen=True)
+class Study:
+    runs: Sequence[Run]
+    weak: bool = False
+    command: str = ""
+    own_clock: bool = False  # the times are those that the command printed
+
+
+@dataclass(frozen=True)
+class Spread:
+    least: float
+    median: float
+    most: float
+
+    def times(self, factor: float) -> "Spread":
+        return Spread(self.least * factor, self.median * factor, self.most * factor)
+
+
+@dataclass(frozen=True)
+class Point:
+    """The successful runs on one number of ranks."""
+
+    ranks: int
+    cores: int | None
+    runs: int
+    seconds: Spread
+    efficiency: Spread
+
+    @property
+    def speed_up(self) -> Spread:
+        return self.efficiency.times(self.ranks)
+
+    @property
+    def crowded(self) -> bool:
+        """Whether ranks had to share cores."""
+        return self.cores is not None and self.cores < self.ranks
+
+
+@dataclass(frozen=True)
+class Law:
+    """Amdahl's law, or Gustafson's if `weak`, drawn through the baseline on `base` ranks."""
+
+    weak: bool
+    serial: float
+    base: int = 1
+
+    @property
+    def name(self) -> str:
+        return "Gustafson" if self.weak else "Amdahl"
+
+    def speed_up(self, ranks: float) -> float:
+        return self.base * self._against_one(ranks) / self._against_one(self.base)
+
+    def _against_one(self, ranks: float) -> float:
+        if self.weak:
+            return self.serial + (1 - self.serial) * ranks
+        return 1 / (self.serial + (1 - self.serial) / ranks)
+
+    def worst_miss(self, points: Sequence[Point]) -> float:
+        """How far the law is from the fitted point that it suits least, as a fraction."""
+        return max(
+            abs(self.speed_up(point.ranks) / point.speed_up.median - 1) for point in fitted(points)
+        )
+
+
+def points_of(study: Study) -> list[Point]:
+    """One point a rank count. The fewest ranks that worked are the baseline, 100% efficient."""
+    times: dict[int, list[float]] = defaultdict(list)
+    cores: dict[int, int] = {}
+    for run in study.runs:
+        if run.seconds is not None:
+            times[run.ranks].append(run.seconds)
+            if run.cores is not None:
+                cores[run.ranks] = min(run.cores, cores.get(run.ranks, run.cores))
+    if not times:
+        return []
+    base = min(times)
+    baseline = statistics.median(times[base])
+    points = []
+    for ranks, each in sorted(times.items()):
+        seconds = Spread(min(each), statistics.median(each), max(each))
+        ideal = baseline if study.weak else baseline * base / ranks
+        efficiency = Spread(ideal / seconds.most, ideal / seconds.median, ideal / seconds.least)
+        points.append(Point(ranks, cores.get(ranks), len(each), seconds, efficiency))
+    return points
+
+
+def fitted(points: Sequence[Point]) -> list[Point]:
+    """The points that a law may be fitted to: both laws assume a core for every rank."""
+    return [point for point in points if not point.crowded]
+
+
+def fit(points: Sequence[Point], weak: bool) -> Law | None:
+    """The law with the least squared relative error; None with under two points to go by."""
+    usable = fitted(points)
+    if len(usable) < 2 or points[0].crowded:
+        return None
+    base = points[0].ranks
+    # With m times the baseline's ranks, each law is a line through the origin, y = share * x,
+    # where share is the serial part of the baseline's run.
+    xy = xx = 0.0
+    for point in usable:
+        m, efficiency = point.ranks / base, point.efficiency.median
+        if weak:  # efficiency = 1 - share (1 - 1/m)
+            x, y = (1 - 1 / m) / efficiency, (1 - efficiency) / efficiency
+        else:  # 1 / efficiency = 1 + share (m - 1)
+            x, y = (m - 1) * efficiency, 1 - efficiency
+        xy, xx = xy + x * y, xx + x * x
+    share = min(max(xy / xx, 0.0), 1.0)
+    serial, parallel = (share * base, 1 - share) if weak else (share, (1 - share) * base)
+    return Law(weak, serial / (serial + parallel), base)
