@@ -1,0 +1,33 @@
+"""pilab site"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pilab.base.errors import UsageError
+from pilab.base.text import counted
+from pilab.cli.terminal import complain, say
+from pilab.course.material import material_root
+from pilab.learn.workspace import find_workspace
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="New or existing.")],
+) -> None:
+    """Build the lessons as web pages that need no network.
+
+    Inside a workspace it uses that workspace's lessons, with your changes.
+    Files in DIR that pilab did not write are never touched.
+    """
+    from pilab.teach.site import build_site
+
+    try:
+        root = find_workspace()
+    except UsageError:
+        root = material_root()
+    site = build_site(root, folder)
+    for problem in site.problems:
+        complain(problem)
+    say(f"Built {counted(site.page_count, 'page')}. Open this in a browser:")
+    say((folder.resolve() / "index.html").as_uri())

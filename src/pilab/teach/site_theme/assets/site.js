@@ -1,0 +1,65 @@
+// The switches in the header, and the copy buttons. It runs before the page is drawn,
+// so that a dark page does not flash white.
+"use strict";
+
+function stored(name, value) {
+  try {
+    if (value !== undefined) localStorage.setItem(`pilab-${name}`, value);
+    return JSON.parse(localStorage.getItem(`pilab-${name}`));
+  } catch {
+    return null; // The browser forbids storage, so the choice lasts for this page.
+  }
+}
+
+const modes = document.documentElement.classList;
+modes.toggle("dark", stored("dark") ?? matchMedia("(prefers-color-scheme: dark)").matches);
+modes.toggle("projector", stored("projector") ?? false);
+
+function addSwitch(name) {
+  const button = document.getElementById(`${name}-button`);
+  button.setAttribute("aria-pressed", modes.contains(name));
+  button.addEventListener("click", () => {
+    const on = modes.toggle(name);
+    button.setAttribute("aria-pressed", on);
+    stored(name, on);
+  });
+}
+
+// navigator.clipboard is missing on plain http, which is how a classroom serves the site.
+function copy(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
+}
+
+function addCopyButton(figure) {
+  const button = document.createElement("button");
+  const code = figure.querySelector("code");
+  button.textContent = "Copy";
+  button.addEventListener("click", () => {
+    getSelection().selectAllChildren(code); // Safari copies only when something is selected.
+    // With no final newline, a pasted command waits for Enter.
+    const copied = copy(code.textContent.trimEnd());
+    if (copied) getSelection().removeAllRanges();
+    button.textContent = copied ? "Copied" : "Press Ctrl-C";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  });
+  figure.querySelector("figcaption").append(button);
+}
+
+addEventListener("DOMContentLoaded", () => {
+  ["dark", "projector"].forEach(addSwitch);
+  document.querySelectorAll("figure.copyable").forEach(addCopyButton);
+  const menuButton = document.getElementById("menu-button");
+  menuButton.addEventListener("click", () => {
+    menuButton.setAttribute("aria-expanded", modes.toggle("menu-open"));
+  });
+  const menu = document.getElementById("site-menu");
+  const current = menu.querySelector("[aria-current]");
+  if (current) menu.scrollTop = current.offsetTop - menu.clientHeight / 2;
+});
