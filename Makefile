@@ -34,8 +34,7 @@ site: install ## Build the lessons as web pages in site/
 	"$(BIN)/pilab" site site
 
 lab: $(VENV)/.has-lab ## Open the lessons as notebooks
-	"$(BIN)/pilab" init .
-	$(IN_VENV) "$(BIN)/python" -m jupyterlab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
+	"$(BIN)/pilab" lab $(ARGS)
 
 figures: install ## Draw the lessons' figures again
 	for script in lessons/figures/draw_*.py; do $(IN_VENV) "$(BIN)/python" $$script || exit; done

@@ -19,7 +19,7 @@ from pilab.mpi.launch import launch_environment
 from tests.lessons.matching import align
 
 BLOCK_SECONDS = 240
-NOTES = {"not run", "fails", "excerpt", "timings", "numbers", "any order", "needs"}
+NOTES = {"not run", "fails", "excerpt", "timings", "numbers", "any order", "needs", "on cluster"}
 
 
 class LessonError(Exception):
@@ -37,12 +37,10 @@ def run_commands(block, workspace):
         "NO_COLOR": "1",
         "PYTHONUNBUFFERED": "1",
     }
-    finished = run(
-        ["bash", "-e", "-o", "pipefail", "-c", f"exec 2>&1\n{script}"],
-        cwd=workspace,
-        env=environment,
-        timeout=BLOCK_SECONDS,
-    )
+    command = ["bash", "-e", "-o", "pipefail", "-c", f"exec 2>&1\n{script}"]
+    if "on cluster" in block.notes:
+        command = ["pilab", "cluster", *block.notes["on cluster"].split(), "--", *command]
+    finished = run(command, cwd=workspace, env=environment, timeout=BLOCK_SECONDS)
     if finished.timed_out or finished.ok == ("fails" in block.notes):
         ending = "ran out of time" if finished.timed_out else f"exited {finished.returncode}"
         raise LessonError(f"it {ending}:\n{finished.stdout}")

@@ -1,6 +1,7 @@
 """Every block of every lesson runs, and prints what the lesson shows."""
 
 import importlib.util
+import os
 import re
 
 import pytest
@@ -15,9 +16,14 @@ LESSONS = lessons_in(ROOT)
 LAST_QUICK_LESSON = "06"
 
 
+def uses_cluster(lesson):
+    return any("on cluster" in block.notes for block in lesson.blocks())
+
+
 def with_marks(lesson):
     marks = [pytest.mark.mpi] * bool(re.search(r"mpirun|pilab (profile|scale|nodes)", lesson.text))
     marks += [pytest.mark.slow] * (lesson.path.name[:2] > LAST_QUICK_LESSON)
+    marks += [pytest.mark.cluster] * uses_cluster(lesson)
     return pytest.param(lesson, id=lesson.path.stem, marks=marks)
 
 
@@ -25,6 +31,8 @@ def with_marks(lesson):
     "lesson", [with_marks(lesson) for lesson in LESSONS if "cluster" not in lesson.needs]
 )
 def test_the_lesson_does_what_it_shows(lesson, tmp_path):
+    if uses_cluster(lesson) and os.geteuid():
+        pytest.skip("some of its blocks run on the practice cluster, which needs root")
     for need in lesson.needs:
         if not importlib.util.find_spec(need):
             require(need)

@@ -21,6 +21,7 @@ GROUPS = {
         "hint": "hint",
         "solution": "solution",
         "reset": "reset",
+        "lab": "lab",
     },
     "For measuring": {
         "profile": "profile",

@@ -42,6 +42,8 @@ def find_workspace(start: Path | None = None) -> Path:
 
 def shipped_files(workspace: Path) -> dict[str, bytes]:
     """What belongs in the workspace, by path. A clone holds the material already."""
+    from pilab.course.notebooks import notebook_files  # slow to import, and rarely needed
+
     root = material_root()
     files: dict[str, bytes] = {}
     if workspace != root:
@@ -53,7 +55,7 @@ def shipped_files(workspace: Path) -> dict[str, bytes]:
         sources |= {each.answer.relative_to(root): each.starter for each in exercises_in(root)}
         sources |= {path.relative_to(TEMPLATE): path for path in files_under(TEMPLATE)}
         files = {str(name): source.read_bytes() for name, source in sources.items()}
-    return files
+    return files | notebook_files(root)
 
 
 def init_workspace(folder: Path) -> Changes:

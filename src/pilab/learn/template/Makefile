@@ -8,8 +8,7 @@ demo: ## Show the whole story in under a minute
 	@sh code/demo.sh
 
 lab: ## Open the lessons as notebooks
-	@python -c 'import jupyterlab' 2>/dev/null || python -m pip install jupyterlab
-	python -m jupyterlab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
+	pilab lab $(ARGS)
 
 site: ## Build the lessons as web pages in site/
 	pilab site site
