@@ -67,7 +67,7 @@ def launch_problem(
     said = f"\nmpirun said:\n{_gist(finished.stderr)}" if finished.stderr.strip() else ""
     started = finished.stdout.count(doctor_ranks.STARTED)
     if len(hosts) > 1 and (finished.timed_out or started == ranks):
-        stage = "started, but cannot exchange messages" if started == ranks else "never all started"
+        stage = "cannot exchange messages" if started == ranks else "never all start"
         return failure(
             f"Logins work, but the ranks {stage}.{said}",
             "Let the hosts reach each other on every TCP port (`sudo ufw status`), by name. If "

@@ -3,6 +3,8 @@
 import functools
 import os
 import shutil
+import socket
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +12,7 @@ from typing import Literal
 from pilab.base.errors import PilabError
 from pilab.base.processes import Command, run, tool_environment
 from pilab.mpi.hosts import Host, in_allocation, place_ranks
-from pilab.mpi.remote import SSH_OPTIONS, forwarded_environment
+from pilab.mpi.remote import LOOPBACK_NAMES, SSH_OPTIONS, forwarded_environment, is_here
 
 Family = Literal["mpich", "openmpi"]
 
@@ -68,14 +70,22 @@ def launch_command(
     launcher = launcher or find_launcher()
     words = [launcher.path, "-n", str(ranks)]
     if hosts:
-        placed = place_ranks(hosts, ranks)
-        words += ["--host", ",".join(f"{name}:{count}" for name, count in placed.items())]
+        words += ["--host", _host_list(place_ranks(hosts, ranks))]
     if launcher.family == "openmpi" and (hosts or in_allocation()):
         for name in sorted(forwarded_environment()):  # MPICH passes on everything unasked
             words += ["-x", name]
     if hosts and not in_allocation():
         words = ["env", *_ssh_settings(launcher.family), *words]
     return [*words, *map(str, command)]
+
+
+def _host_list(placed: dict[str, int]) -> str:
+    """MPICH tells other hosts to call back to this one by its name here, so not "localhost"."""
+    own = "localhost" if all(map(is_here, placed)) else socket.gethostname()
+    counts: Counter[str] = Counter()
+    for name, count in placed.items():
+        counts[own if name in LOOPBACK_NAMES else name] += count
+    return ",".join(f"{name}:{count}" for name, count in counts.items())
 
 
 def _ssh_settings(family: Family) -> list[str]:

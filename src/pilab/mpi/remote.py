@@ -19,6 +19,7 @@ SSH_OPTIONS = [
     "-oServerAliveInterval=5",
     "-oServerAliveCountMax=3",
 ]
+LOOPBACK_NAMES = ("localhost", "127.0.0.1")
 SSH_FAILED = 255
 LOGINS_AT_ONCE = 64
 
@@ -75,7 +76,7 @@ def forwarded_environment() -> dict[str, str]:
 def is_here(name: str) -> bool:
     """Whether a launcher would start this host's ranks without logging in to it."""
     own = socket.gethostname().lower()
-    return name.lower() in ("localhost", "127.0.0.1", own, own.partition(".")[0])
+    return name.lower() in (*LOOPBACK_NAMES, own, own.partition(".")[0])
 
 
 def run_on(host: Host, command: Command, timeout: float) -> Finished:

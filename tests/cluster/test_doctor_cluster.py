@@ -1,0 +1,177 @@
+"""`pilab doctor` on the practice cluster. Each fault is really made, on one host."""
+
+import re
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from tests.support.cluster import ASK_FOR_PASSWORD, CUT_LINK, hidden, on_cluster, open_cluster
+from tests.support.commands import ROOT
+
+pytestmark = pytest.mark.cluster
+
+DOCTOR = "pilab doctor --hosts node01,node02,node03"
+PACKAGES = sysconfig.get_path("purelib")
+PYTHON_32 = ROOT / ".cache/arm/armhf/python"
+
+
+def own_copy(folder):
+    """The start of a fault: the host changes this folder for itself alone."""
+    folder = shlex.quote(str(folder))
+    return f"""layer=$(mktemp -d -p /run); mkdir $layer/upper $layer/work; chmod 755 $layer/upper
+    mount -t overlay -o lowerdir={folder},upperdir=$layer/upper,workdir=$layer/work none {folder}
+    cd {folder}; """
+
+
+def findings(finished):
+    """What is said of each host, as {host: text}. Every finding must come with a fix."""
+    said = {}
+    for block in finished.stdout.split("\n\n"):
+        if match := re.match(r"(FAIL|warn)  (.*?): ", block):
+            assert "Fix: " in block
+            for host in match[2].split(", "):
+                said[host] = said.get(host, "") + block
+    assert finished.returncode == ("FAIL  " in finished.stdout), finished.stderr
+    return said
+
+
+def assert_found(finished, **expected):
+    """These hosts, and no other, have findings, which match these patterns."""
+    said = findings(finished)
+    assert said.keys() == expected.keys(), finished.stdout
+    for host, pattern in expected.items():
+        assert re.search(pattern, said[host], re.DOTALL), finished.stdout
+
+
+@pytest.mark.mpi
+def test_a_healthy_cluster_passes_by_ssh_and_in_slurm_jobs(workspace):
+    (workspace / "hosts").write_bytes(
+        b"\xef\xbb\xbfnode01 slots=4\r\n\r\nnode02:4 # x\r\nnode03\r\n"
+    )
+    batch = "sbatch --wait -N3 -o out --wrap 'pilab doctor' >&2; cat out"
+    with open_cluster(cwd=workspace) as cluster:
+        for script in ("pilab doctor --hostfile hosts", "salloc -N3 pilab doctor", batch):
+            finished = cluster.run(script.replace("doctor", "doctor --timeout 90"))
+            assert "3 ranks exchanged messages on node01, node02, node03" in finished.stdout
+            assert_found(finished)
+
+
+@pytest.mark.mpi
+def test_hosts_that_are_down_or_ask_for_a_password_fail_and_the_rest_are_tried(workspace):
+    faults = {"node02": CUT_LINK, "node03": ASK_FOR_PASSWORD}
+    finished = on_cluster(DOCTOR, cwd=workspace, faults=faults)
+    assert_found(finished, node02="FAIL.*is down", node03="FAIL.*password.*ssh-copy-id node03")
+    assert "ranks exchanged messages on node01\n" in finished.stdout
+
+
+def test_other_refusals_by_ssh_are_told_apart(workspace):
+    faults = {
+        "node01": "kill $(cat /run/sshd.pid)",
+        "head": """sed -i 's/^[*]/node01/' /etc/pilab/known_hosts
+        echo 'hosts: files' >/etc/nsswitch.conf; sed -i /node03/d /etc/hosts""",
+    }
+    assert_found(
+        on_cluster(DOCTOR, cwd=workspace, faults=faults),
+        node01="ssh server is down",
+        node02="does not know this host",
+        node03="No host has this name",
+    )
+
+
+def test_python_or_a_package_missing_or_different_on_a_node(workspace):
+    faults = {
+        "node01": hidden(sys.prefix),
+        "node02": own_copy(PACKAGES) + "rm -r mpi4py mpi4py-*",
+        "node03": own_copy(PACKAGES) + "echo '__version__ = \"1.26.0\"' >>numpy/__init__.py",
+    }
+    assert_found(
+        on_cluster(DOCTOR, cwd=workspace, faults=faults),
+        node01="FAIL.*Python is missing",
+        node02="FAIL.*mpi4py is not installed",
+        node03=r"FAIL.*numpy is 1.26.0, but \S+ on head",
+    )
+
+
+def test_a_workspace_that_is_missing_different_or_only_a_copy(workspace):
+    place = shlex.quote(str(workspace))
+    copy = f"cp -a {place} /run/copy; mount --bind /run/copy {place}; "
+    faults = {
+        "node01": hidden(workspace.parent),
+        "node02": copy + "echo >>/run/copy/code/mpi_numpi.py",
+        "node03": copy,
+    }
+    assert_found(
+        on_cluster(DOCTOR, cwd=workspace, faults=faults),
+        node01="FAIL.*workspace .* is missing",
+        node02="FAIL.*code/mpi_numpi.py is different",
+        node03="^warn.*is a copy",
+    )
+
+
+def test_a_name_on_127_0_1_1_and_clocks_that_are_apart(workspace):
+    libraries = list(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"))
+    if not libraries:
+        pytest.skip("not installed: libfaketime")
+    shift = f"echo {{}} >/etc/faketimerc; echo {libraries[0]} >/etc/ld.so.preload"
+    faults = {
+        "node01": "sed -i 's/.* node01$/127.0.1.1 node01/' /etc/hosts",
+        "node02": shift.format("+10m"),
+        "node03": shift.format("-3d"),
+    }
+    assert_found(
+        on_cluster(DOCTOR, cwd=workspace, faults=faults),
+        node01="FAIL.*node01 resolves to 127.0.1.1",
+        node02="FAIL.*10 minutes ahead of head",
+        node03="FAIL.*3 days behind head",
+    )
+
+
+@pytest.mark.parametrize(
+    ("memory", "finding"),
+    [("256MB", "FAIL.*Too little memory: 256 MB"), ("512MB", "^warn.*512 MB")],
+)
+def test_a_node_with_little_memory(workspace, memory, finding):
+    options = ["--nodes", 1, "--memory", memory]
+    assert_found(on_cluster("pilab doctor --hosts node01", *options, cwd=workspace), node01=finding)
+
+
+def test_a_node_with_a_32_bit_python(workspace):
+    if not PYTHON_32.exists():
+        pytest.skip("run .ci/fetch-arm for a 32-bit Python")
+    fault = f"""printf '#!/bin/sh\\nPYTHONPATH="{ROOT}/src" exec "{PYTHON_32}" "$@"' >/run/python
+    chmod 755 /run/python; mount --bind /run/python {shlex.quote(sys.executable)}"""
+    finished = on_cluster(DOCTOR + " --timeout 120", cwd=workspace, faults={"node02": fault})
+    assert_found(finished, node02=r"FAIL.*\(32-bit\), but \S+ \(64-bit\) on head.*Python is 32-bit")
+
+
+@pytest.mark.mpi
+def test_nodes_that_head_can_reach_but_that_cannot_reach_each_other(workspace):
+    cut = "ip route add blackhole $(getent hosts node02 | cut -d ' ' -f 1)"
+    finished = on_cluster(
+        "pilab doctor --hosts node01,node02", cwd=workspace, faults={"node01": cut}
+    )
+    assert_found(finished, node01="FAIL.*Logins work", node02="FAIL.*Logins work")
+
+
+def test_sample_readings_of_a_pi_are_reported_and_explained(workspace):
+    def pi(millidegrees, throttled):
+        return f"""mount -t tmpfs none /sys/firmware; mount -t tmpfs none /sys/class/thermal
+        mkdir -p /sys/firmware/devicetree/base /sys/class/thermal/thermal_zone0
+        printf 'Raspberry Pi 4 Model B Rev 1.4\\0' >/sys/firmware/devicetree/base/model
+        echo {millidegrees} >/sys/class/thermal/thermal_zone0/temp
+        {own_copy(Path(sys.executable).parent)}
+        printf '#!/bin/sh\\necho throttled={throttled}' >vcgencmd; chmod 755 vcgencmd"""
+
+    samples = [(48200, "0x0"), (52000, "0x50005"), (84000, "0x60006"), (50000, "0x50000")]
+    faults = {f"node0{number}": pi(*sample) for number, sample in enumerate(samples, 1)}
+    finished = on_cluster(DOCTOR + ",node04", "--nodes", 4, cwd=workspace, faults=faults)
+    assert re.search("node01 +Raspberry Pi 4 Model B Rev 1.4,.*48 °C, never thr", finished.stdout)
+    assert_found(
+        finished,
+        node02="^FAIL.*Under-voltage now.*power supply[^F]*$",
+        node03="^warn.*Throttled now.*fan",
+        node04="^warn.*Under-voltage since it booted",
+    )
