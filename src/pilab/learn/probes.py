@@ -6,8 +6,11 @@ import statistics
 import time
 import tracemalloc
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from types import ModuleType
+
+from pilab.learn.worker import load
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,21 @@ def profile_lines(module: ModuleType, action: Callable[[], object]) -> list[Line
         for number, hits, ticks in timings
     ]
     return sorted(lines, key=lambda line: -line.seconds)
+
+
+def steady_lines(module: ModuleType, action: Callable[[], object], runs: int = 3) -> list[Line]:
+    """As profile_lines, with each line's least time in several runs, and its first run's hits."""
+    profiles = [profile_lines(module, action) for _ in range(runs)]
+    least: dict[int, Line] = {}
+    for line in (line for profile in profiles for line in profile):
+        first = least.setdefault(line.number, line)
+        least[line.number] = replace(first, seconds=min(first.seconds, line.seconds))
+    return sorted(least.values(), key=lambda line: -line.seconds)
+
+
+def fresh_copy(module: ModuleType) -> ModuleType:
+    """The file loaded again, as another process would see it: with no memory of earlier calls."""
+    return load(Path(str(module.__file__)))
 
 
 def peak_bytes(action: Callable[[], object]) -> int:

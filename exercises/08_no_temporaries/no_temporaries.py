@@ -1,0 +1,22 @@
+"""Find how far darts landed from where they were aimed, with no temporary arrays."""
+
+import tracemalloc
+
+import numpy as np
+
+
+def squared_misses(
+    x: np.ndarray, y: np.ndarray, a: float, b: float, out: np.ndarray, spare: np.ndarray
+) -> None:
+    """Fill `out` with each dart's squared distance from (a, b). `spare` is for rough work."""
+    # TODO: get the same numbers into out, without making any new array
+    out[:] = (x - a) ** 2 + (y - b) ** 2
+
+
+if __name__ == "__main__":
+    x, y = np.random.default_rng(8).random((2, 1_000_000))
+    out, spare = np.zeros_like(x), np.zeros_like(x)
+    tracemalloc.start()
+    squared_misses(x, y, 0.5, 0.25, out, spare)
+    peak = tracemalloc.get_traced_memory()[1]
+    print(f"mean squared miss {out.mean():.6f}, extra memory {peak / 2**20:.1f} MB")

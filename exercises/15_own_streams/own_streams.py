@@ -1,0 +1,24 @@
+"""Catch ranks that throw the same darts, and then stop them doing it."""
+
+import numpy as np
+from mpi4py import MPI
+
+
+def count_repeats(comm: MPI.Comm, numbers: list[float]) -> int | None:
+    """On rank 0: how many of all the ranks' numbers are copies of another."""
+    return None  # TODO: look at every rank's numbers together
+
+
+def my_generator(comm: MPI.Comm, seed: int) -> np.random.Generator:
+    """This rank's generator, for the run with this seed."""
+    return np.random.default_rng(seed)  # TODO: a stream for each rank
+
+
+if __name__ == "__main__":
+    comm = MPI.COMM_WORLD
+    first = my_generator(comm, 2017).random(1000).tolist()
+    second = my_generator(comm, 2018).random(1000).tolist()
+    in_one, in_two = count_repeats(comm, first), count_repeats(comm, first + second)
+    if comm.rank == 0:
+        print(f"one run:  {in_one} of {1000 * comm.size} numbers are repeats")
+        print(f"two runs: {in_two} of {2000 * comm.size} numbers are repeats")

@@ -1,0 +1,13 @@
+"""Hides a temporary to the right of +=: test_no_new_array_is_made"""
+
+import numpy as np
+
+
+def squared_misses(
+    x: np.ndarray, y: np.ndarray, a: float, b: float, out: np.ndarray, spare: np.ndarray
+) -> None:
+    """Fill `out` with each dart's squared distance from (a, b). `spare` is for rough work."""
+    np.subtract(x, a, out=out)
+    out *= out
+    np.subtract(y, b, out=spare)
+    out += spare * spare

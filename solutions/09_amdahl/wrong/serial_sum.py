@@ -1,0 +1,14 @@
+"""Takes the sum for serial work: test_the_serial_fraction_comes_from_the_profile"""
+
+SERIAL_FRACTION = (3 + 5 + 8) / 80
+CORES_FOR_SIX = 14
+
+
+def speed_up(serial_fraction: float, cores: int) -> float:
+    """The old time over the new, if all but the serial work divides perfectly."""
+    return 1 / (serial_fraction + (1 - serial_fraction) / cores)
+
+
+def limit(serial_fraction: float) -> float:
+    """The speed-up that no number of cores can beat."""
+    return 1 / serial_fraction

@@ -1,0 +1,32 @@
+"""Keeps the running mean, and weights each piece by its length."""
+
+import math
+
+
+def depth(hour: float) -> float:
+    """The depth of the water in metres, as the tide comes and goes."""
+    return 5 + 2 * math.sin(hour / 1.98) + 0.6 * math.sin(hour / 1.91)
+
+
+def serial_mean(steps: int) -> float:
+    """The loop to break up: each step needs `hour` and `mean` from the step before."""
+    hour, mean = 6.0, 0.0
+    for step in range(steps):
+        mean += (depth(hour) - mean) / (step + 1)  # the mean of the depths so far
+        hour += 0.25
+    return mean
+
+
+def piece(start: int, stop: int) -> object:
+    """A small summary of the steps in range(start, stop), made with no help from the others."""
+    hour, mean = 6 + start / 4, 0.0
+    for done in range(stop - start):
+        mean += (depth(hour) - mean) / (done + 1)
+        hour += 0.25
+    return {"mean": mean, "steps": stop - start}
+
+
+def combine(summaries: list) -> float:
+    """The mean depth over all of the pieces, whose summaries come in any order."""
+    steps = sum(each["steps"] for each in summaries)
+    return sum(each["mean"] * each["steps"] / steps for each in summaries)

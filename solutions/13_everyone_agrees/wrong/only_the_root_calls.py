@@ -1,0 +1,20 @@
+"""Leaves rank 0 waiting for ever: test_every_rank_stops_in_the_same_round"""
+
+from collections.abc import Callable
+
+from mpi4py import MPI
+
+
+def share_target(comm: MPI.Comm, target: int | None) -> int:
+    """Rank 0's target, on every rank. The other ranks are given None."""
+    return comm.bcast(target, root=0)
+
+
+def play_until(comm: MPI.Comm, play_round: Callable[[], int], target: int) -> tuple[int, int]:
+    """Play until all ranks' hits together reach the target. Return the rounds and those hits."""
+    rounds = total = 0
+    while total < target:
+        hits = play_round()
+        rounds += 1
+        total += comm.allreduce(hits) if comm.rank == 0 else hits
+    return rounds, total
