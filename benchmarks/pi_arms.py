@@ -10,6 +10,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +34,7 @@ SERIAL, CHUNKED = "serial_numpi.py", "chunked_numpi.py"
 PLAIN_NUMBA, CPP = "A plain Numba loop", "C++ with mt19937_64"
 NUMPY, NUMBA, C = "fast_numpi.py, NumPy kernel", "fast_numpi.py, Numba kernel", "C with intrinsics"
 ONE, TWO_THREADS, TWO_RANKS = "One core, whole program", "Two threads", "Two ranks"
+TWO_COPIES = "Two separate runs at once"
 
 
 class Unavailable(Exception):
@@ -74,6 +76,13 @@ def fast_program(*options: str, ranks: int = 0, hosts: Sequence[Host] = ()) -> A
         return Timing(int(found[1]), float(found[2]) / samples * 1e9)
 
     return arm
+
+
+def two_copies(samples: int) -> Timing:
+    """Two runs at once that share nothing: what two cores of this machine can give."""
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(fast_program(), [samples // 2] * 2)
+    return Timing(first.hits + second.hits, max(first.nanoseconds, second.nanoseconds) / 2)
 
 
 def samples_for(arm: Arm, seconds: float, trial: int) -> int:

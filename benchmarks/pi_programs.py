@@ -73,7 +73,7 @@ def speed(rounds: int, seconds: float, plot: Path | None) -> None:
         pi.ONE: (pi.fast_program(), shared),
         pi.TWO_RANKS: (pi.fast_program(ranks=2), shared),
     }
-    timings = pi.interleaved(arms | programs, rounds)
+    timings = pi.interleaved(arms | programs | {pi.TWO_COPIES: (pi.two_copies, shared)}, rounds)
     pi.require_same_hits([each for name in programs for each in timings[name]], "Sharing the work")
     times = {name: [each.nanoseconds for each in runs] for name, runs in timings.items()}
 
@@ -87,7 +87,8 @@ def speed(rounds: int, seconds: float, plot: Path | None) -> None:
     print(f"  The operating system's share of {pi.SERIAL}'s time: {system:.0%}")
     speed_targets(times)
     if plot:
-        draw({name: values for name, values in times.items() if name != pi.ONE}, plot)
+        controls = (pi.ONE, pi.TWO_COPIES)
+        draw({name: values for name, values in times.items() if name not in controls}, plot)
 
 
 def speed_targets(times: Times) -> None:
@@ -102,6 +103,8 @@ def speed_targets(times: Times) -> None:
         if new in times:
             name = f"{new} against {'one' if old == pi.ONE else 'serial'}"
             target(name, cautious_speed_up(times[old], times[new]), bound)
+    ceiling = cautious_speed_up(times[pi.ONE], times[pi.TWO_COPIES])
+    row(f"{pi.TWO_COPIES} against one", f"{ceiling:.3g}", "for comparison")
     if pi.NUMBA in times and pi.C in times:
         behind = 1 / cautious_speed_up(times[pi.C], times[pi.NUMBA])
         target("The Numba kernel's time over C's", behind, 1.2, at_most=True)
@@ -210,7 +213,7 @@ def main() -> None:
     if "long" in parts:
         long_run()
     if "slow-node" in parts:
-        slow_node(options.rounds or 5, 2 * options.seconds)
+        slow_node(options.rounds or 5, 3 * options.seconds)
 
 
 if __name__ == "__main__":

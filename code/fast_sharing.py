@@ -40,7 +40,8 @@ def hand_out(comm: Intracomm, blocks: int, threads: int) -> Iterator[range]:
     while taken < blocks or asking:
         # Ranges shrink towards the end, so that a slow rank is not left holding a long one.
         size = min(max((blocks - taken) // (8 * comm.size), SMALLEST * threads), LARGEST * threads)
-        if taken == blocks or comm.iprobe():
+        # Look twice: the first look may only fetch a request from the network.
+        if taken == blocks or comm.iprobe() or comm.iprobe():
             work = range(taken, min(taken + size, blocks))
             comm.send(work, dest=comm.recv())
             asking -= not work
