@@ -77,13 +77,13 @@ def expect_hotspot(profiled: Result, number: int) -> None:
         return
     share = profile.share(line)
     got = f"your mark on line {number}, which takes {percent(share)} of the run:\n{line.source}"
-    if profile.share(profile.hotspot) < 0.5:
-        cause = "No line stands out now. If you changed the program, `pilab reset` restores it."
-    elif share > 0.5:
+    if profile.passes_time_on(line) and share > 0.1:
         cause = (
             "Warm! But this line only calls another function of the file, and is charged "
             "with that function's time. Decorate that one too, and profile again."
         )
+    elif profile.share(profile.hotspot) < 0.5:
+        cause = "No line stands out now. If you changed the program, `pilab reset` restores it."
     elif line.hits > profile.hotspot.hits:
         cause = (
             f"This line runs {line.hits:,} times, but often is not the same as slow. "
