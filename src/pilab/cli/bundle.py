@@ -1,0 +1,44 @@
+"""pilab bundle"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pilab.cli.terminal import say
+from pilab.teach.bundle_targets import PLATFORMS, chosen_targets
+
+PLATFORM_NAMES = ", ".join(f"`{each.name}` ({each.description})" for each in PLATFORMS)
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="New or existing.")],
+    platforms: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--platform", metavar="NAME", help=f"{PLATFORM_NAMES}. Default: this machine's."
+        ),
+    ] = None,
+    pythons: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--python",
+            metavar="VERSION",
+            help="Such as 3.12. Default: 3.11 and 3.13 for `--platform pi`, else this Python's.",
+        ),
+    ] = None,
+) -> None:
+    """Gather the wheels, the site and an installer, for a room with no internet.
+
+    Run it while online. Repeat either option, or the command, to serve several kinds of machine.
+    """
+    from pilab.teach.bundle import build_bundle
+
+    targets = chosen_targets(platforms or [], pythons or [])
+    packed = build_bundle(folder, targets, lambda target: say(f"Downloading for {target} ..."))
+    say()
+    for each in packed:
+        say(f"{each.target}: {each.wheel_count} wheels, {each.megabytes:.0f} MB, none missing.")
+        if each.left_out:
+            say(f"  No wheels there, so left out: {', '.join(each.left_out)}.", "yellow")
+    say(f"\nCopy {folder} to the room. In that folder, on each machine: python3 install.py")
