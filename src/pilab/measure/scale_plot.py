@@ -55,7 +55,7 @@ def _panel(axes: Axes, points: Sequence[Point], law: Law | None, per_rank: bool)
         axes.plot(ranks[known], curve[known], color=ORANGE, linewidth=2, label=name)
         axes.plot(ranks[~known], curve[~known], ":", color=ORANGE, linewidth=2)
     for crowded, marker, colour, name in [
-        (False, "o", BLUE, "Measured: median, slowest to fastest"),
+        (False, "o", BLUE, "Median run, with slowest and fastest"),
         (True, "X", RED, "More ranks than real cores: not fitted"),
     ]:
         if chosen := [point for point in points if point.crowded == crowded]:

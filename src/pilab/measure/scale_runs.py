@@ -117,6 +117,8 @@ def _program(name: str) -> str:
         return os.path.abspath(path)
     if name.startswith("-"):
         fix = "pilab's options go before the `--`; `pilab scale --help` lists them."
+    elif name.strip(",").isdigit():
+        fix = "Join the rank counts with commas and no spaces: --ranks 1,2,4"
     elif " " in name:
         fix = "Write the command without quotes round it, after `--`."
     elif name.endswith(".py"):
@@ -179,7 +181,7 @@ def _failure(finished: Finished, plan: Plan) -> str | None:
 
 def _seconds(finished: Finished, plan: Plan) -> float | None:
     if plan.time_from is None:
-        return finished.seconds
+        return round(finished.seconds, 6)  # as stored, so that a replot shows the same
     times = []
     for found in plan.time_from.finditer(f"{finished.stdout}\n{finished.stderr}"):
         try:

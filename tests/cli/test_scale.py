@@ -1,0 +1,158 @@
+import csv
+import os
+import pty
+import signal
+import subprocess
+
+import psutil
+import pytest
+from typer.testing import CliRunner
+
+from pilab.base.errors import UsageError
+from pilab.base.processes import running
+from pilab.cli.app import build_app
+from pilab.mpi.launch import launch_environment
+from tests.support.cluster import on_cluster
+from tests.support.commands import PILAB, ROOT, eventually, processes_mentioning
+
+PI = ROOT / "code" / "mpi_numpi.py"
+TOOK = ["--time-from", r"took (\S+)"]
+
+
+@pytest.fixture
+def scale(tmp_path, monkeypatch):
+    """In this process, so that matplotlib is imported once. The ranks are real."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(build_app("scale"), ["scale", *map(str, words)])
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text().splitlines())) if path.exists() else []
+
+
+def table(output):
+    lines = [line.split() for line in output.splitlines()]
+    return {int(line[0]): line for line in lines if line[5:6] and line[5] == "to"}
+
+
+@pytest.mark.mpi
+def test_a_study_of_real_ranks_gives_a_table_a_csv_and_a_plot(scale, tmp_path):
+    result = scale("--ranks", "2,1", "--repeats", 1, "--no-warm-up", "--", "python", PI, "1e5")
+    assert result.exit_code == 0, result.output
+    assert list(table(result.output)) == [1, 2]
+    stored = rows(tmp_path / "scaling.csv")
+    assert [(row["ranks"], row["status"]) for row in stored] == [("1", "ok"), ("2", "ok")]
+    assert (tmp_path / "scaling.png").read_bytes().startswith(b"\x89PNG")
+    assert table(scale("--replot", "scaling.csv").output) == table(result.output)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["scaling.csv", "scaling.png"]
+
+
+def test_repeats_are_interleaved_after_a_warm_up_and_weak_work_grows(scale, tmp_path):
+    script = "echo {size} >>log; echo took 1; echo took {ranks}"
+    options = ["--weak", "--size", "1e3", "--no-mpirun", "--cores", 2, "--plot", "a.svg", *TOOK]
+    result = scale(*options, "--", "sh", "-c", script)
+    sizes = [int(size) // 1000 for size in (tmp_path / "log").read_text().split()]
+    assert sizes == [4, 1, 2, 4, 4, 2, 1, 1, 2, 4]
+    assert " ".join(table(result.output)[2]) == "2 2 3 2.000 2.000 to 2.000 1.00 50%"
+    assert table(result.output)[4][-1] == "*"
+    assert "Gustafson's law, fitted to 2 points" in result.output
+    assert "More ranks than real cores" in (tmp_path / "a.svg").read_text()
+
+
+def test_a_failed_run_is_reported_and_never_averaged_in(scale, tmp_path):
+    script = "echo took 1; test {ranks} = 1 || mkdir once || { echo took 99; exit 3; }"
+    result = scale("-n", "1,2", "--no-mpirun", "--no-warm-up", *TOOK, "--", "sh", "-c", script)
+    assert result.exit_code == 1
+    assert table(result.output)[2][2:7] == ["1", "1.000", "1.000", "to", "1.000"]
+    assert "2 runs on 2 ranks: exit status 3" in result.output
+    assert "mkdir" in result.output.partition("ended with")[2]
+    assert [row["seconds"] for row in rows(tmp_path / "scaling.csv")].count("") == 2
+
+
+def test_a_count_that_hangs_is_ended_and_not_tried_again(scale, tmp_path):
+    script = f"sleep 100; echo {tmp_path}/{{ranks}}"
+    result = scale("-n", 2, "--no-mpirun", "--timeout", 0.2, "--", "sh", "-c", script)
+    assert "1 run on 2 ranks: timed out" in result.output
+    assert "No run worked" in str(result.exception)
+    assert not processes_mentioning(f"{tmp_path}/2")
+
+
+@pytest.mark.mpi
+def test_one_ranks_exception_is_a_failure_and_not_a_hang(scale, tmp_path):
+    (tmp_path / "bad.py").write_text(
+        "from mpi4py import MPI\n1 / MPI.COMM_WORLD.rank\nMPI.COMM_WORLD.barrier()\n"
+    )
+    scale("-n", 2, "--repeats", 1, "--no-warm-up", "--timeout", 60, "--", "python", "bad.py")
+    assert [row["status"][:4] for row in rows(tmp_path / "scaling.csv")] == ["exit"]
+
+
+def test_an_earlier_study_is_kept(scale, tmp_path):
+    for name in ["scaling.csv", "scaling.png"]:
+        (tmp_path / name).write_text("mine")
+    assert scale("-n", 1, "--no-mpirun", "--", "echo", "{ranks}").exit_code == 0
+    assert [(tmp_path / f"scaling.1.{end}").read_text() for end in ["csv", "png"]] == ["mine"] * 2
+
+
+def test_ctrl_c_keeps_what_was_measured_and_a_terminal_shows_progress(tmp_path):
+    script = f"test {{ranks}} != 3 || {{ touch waiting; sleep 100; echo {tmp_path}; }}"
+    command = [*PILAB, "scale", "-n", "1-3", "--no-mpirun", "--no-warm-up", "sh", "-c", script]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # `pytest &` would pass on "ignore"
+    screen, terminal = pty.openpty()
+    env = {**launch_environment(), "TERM": "xterm"}
+    with running(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, stderr=terminal) as child:
+        assert eventually((tmp_path / "waiting").exists, 60)
+        child.send_signal(signal.SIGINT)
+        printed = child.communicate(timeout=120)[0].decode()
+    assert child.returncode == 130
+    assert b"2/9" in os.read(screen, 100_000)
+    assert list(table(printed)) == [1, 2]
+    assert len(rows(tmp_path / "scaling.csv")) == 2
+    assert (tmp_path / "scaling.png").exists()
+    assert not processes_mentioning(tmp_path)
+    os.close(screen), os.close(terminal)
+
+
+@pytest.mark.parametrize(
+    ("words", "fix"),
+    [
+        ("", "Give either a command"),
+        ("--replot a.csv -- true", "Give either a command"),
+        ("--ranks 0,1 -- true", "whole numbers from 1"),
+        ("--ranks 4-1 -- true", "whole numbers from 1"),
+        ("--ranks 1,4000 -- true", "would swamp"),
+        ("--ranks 1 2 4 -- true", "commas"),
+        ("-- mpirun -n 2 true", "Leave out mpirun"),
+        ("-- absent.py", "Put python before it"),
+        ("--size 5 -- true", "go together"),
+        ("--size 1.5 -- echo {size}", "whole number"),
+        ("--no-mpirun -- true", "{ranks}"),
+        ("--time-from ( -- true", "not a regular expression"),
+        ("--time-from s -- true", "needs one"),
+        ("--timeout nan -- true", "above 0"),
+        ("--output mine.py -- true", "names a CSV"),
+        ("--plot a.gif -- true", "names a .png"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_runs(scale, tmp_path, words, fix):
+    error = scale(*words.split()).exception
+    assert isinstance(error, UsageError)
+    assert fix in str(error)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.mpi
+@pytest.mark.slow
+@pytest.mark.cluster
+@pytest.mark.parametrize(
+    "start",
+    ["pilab scale --hosts node01:4,node02:4,node03:4", "salloc -N3 -n12 pilab scale"],
+    ids=["ssh", "slurm"],
+)
+def test_the_practice_clusters_nodes_have_only_this_machines_cores(start, tmp_path):
+    options = "--ranks 1,9 --repeats 1 --no-warm-up -- sh -c 'hostname >>$(hostname).log'"
+    finished = on_cluster(f"{start} {options}", cwd=tmp_path)
+    assert finished.ok, finished.stderr
+    assert len(list(tmp_path.glob("node0?.log"))) == 3
+    one, nine = (int(row["cores"]) for row in rows(tmp_path / "scaling.csv"))
+    assert one == 1
+    assert 1 <= nine <= min(9, psutil.cpu_count(logical=False))
