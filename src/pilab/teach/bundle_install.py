@@ -85,10 +85,9 @@ def pip(python: Path, wheels: dict[str, Path], *arguments: str | Path) -> None:
     subprocess.run(command, env=environment, check=True, timeout=INSTALL_SECONDS)
 
 
-def install(python: Path, wheels: dict[str, Path], names: list[str]) -> None:
-    # Forced, since a new bundle's pilab may have new lessons under the same version number.
-    options = ["--no-index", "--no-deps", "--force-reinstall", "--no-warn-script-location"]
-    pip(python, wheels, "install", *options, *(wheels[name] for name in names))
+def install(python: Path, wheels: dict[str, Path], names: list[str], *options: str) -> None:
+    offline = ["--no-index", "--no-deps", "--no-warn-script-location"]
+    pip(python, wheels, "install", *offline, *options, *(wheels[name] for name in names))
 
 
 def two_ranks_work(python: Path) -> bool:
@@ -130,7 +129,9 @@ def main() -> None:
     wheels = wheels_for_this_machine()
     python = make_environment(folder)
     print(f"Installing {len(wheels)} packages in {folder}. This can take minutes.", flush=True)
-    install(python, wheels, [name for name in wheels if name != "mpich"])
+    install(python, wheels, [name for name in wheels if name not in ("mpich", "pilab")])
+    # A newer bundle may have new lessons under the same version number.
+    install(python, wheels, ["pilab"], "--force-reinstall")
     mpi = set_up_mpi(python, wheels, options.mpi)
     init: list[str | Path] = [python, "-Im", "pilab", "init", workspace]
     subprocess.run(init, stdout=subprocess.DEVNULL, check=True, timeout=INSTALL_SECONDS)
