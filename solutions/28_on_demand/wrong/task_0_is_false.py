@@ -1,0 +1,26 @@
+"""Takes number 0 for None: test_every_task_is_done_once_and_every_worker_stops"""
+
+import time
+from collections.abc import Callable
+
+from mpi4py import MPI
+
+
+def manage(comm: MPI.Comm, tasks: list[int]) -> list[int]:
+    """Rank 0: get every task done, and return the results in the order of the tasks."""
+    results = [0] * len(tasks)
+    # Each worker's last result arrives with the request that is answered by None.
+    for order in [*enumerate(tasks), *[None] * (comm.size - 1)]:
+        rank, number, result = comm.recv(source=MPI.ANY_SOURCE)
+        if number:
+            results[number] = result
+        comm.send(order, dest=rank)
+    return results
+
+
+def work(comm: MPI.Comm, do: Callable[[int], int]) -> None:
+    """Every other rank: report the last result, which also asks for a task, until told None."""
+    number = result = None
+    while (order := comm.sendrecv((comm.rank, number, result), dest=0, source=0)) is not None:
+        number, task = order
+        result = do(task)
