@@ -115,7 +115,11 @@ def test_a_name_on_127_0_1_1_and_clocks_that_are_apart(workspace):
     libraries = list(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"))
     if not libraries:
         pytest.skip("not installed: libfaketime")
-    shift = f"echo {{}} >/etc/faketimerc; echo {libraries[0]} >/etc/ld.so.preload"
+    python = Path(sys.executable)
+    shift = f"""{own_copy(python.parent)} mv {python.name} real-python
+    echo '#!/bin/sh
+    FAKETIME={{}} LD_PRELOAD={libraries[0]} exec "{python.parent}/real-python" "$@"' >{python.name}
+    chmod 755 {python.name}"""
     faults = {
         "node01": "sed -i 's/.* node01$/127.0.1.1 node01/' /etc/hosts",
         "node02": shift.format("+10m"),

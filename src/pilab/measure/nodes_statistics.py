@@ -113,7 +113,8 @@ def _gaps(logs: Values, slow: set[int]) -> Values:
     """For each node and round, the log of its speed over the median of the sound others'."""
     nodes = set(range(len(logs)))
     others = [list(nodes - slow - {index} or nodes - {index}) for index in range(len(logs))]
-    return logs - np.array([np.median(logs[rows], axis=0) for rows in others])
+    typical: Values = np.array([np.median(logs[rows], axis=0) for rows in others])
+    return logs - typical
 
 
 def _at_most(trials: int, chance: float) -> Values:
