@@ -12,6 +12,7 @@ machine's: hide them with `hidden(path)`, and never change them. Faults are made
 the test's own root. Nothing inside the cluster can do the same.
 """
 
+import functools
 import os
 import pwd
 import shlex
@@ -24,6 +25,7 @@ import pytest
 
 from pilab.base.processes import family, run, running, tail, tool_environment
 from pilab.cluster.practice_needs import ROOT_ENVIRONMENT
+from pilab.learn.workspace import init_workspace
 from pilab.mpi.launch import launch_environment
 from tests.support.commands import PILAB, ROOT, eventually, require
 
@@ -45,6 +47,28 @@ def require_cluster():
     if os.geteuid() != 0:
         pytest.skip("the practice cluster needs root")
     require("slurmctld", "slurmd", "munged", "sshd")
+
+
+@functools.cache
+def ordinary_user():
+    """An account with a shell, not root's, that can run pilab from here."""
+    require_cluster()
+    for account in pwd.getpwall():
+        if account.pw_uid >= 1000 and account.pw_shell.endswith("sh"):
+            ids = [f"--reuid={account.pw_uid}", f"--regid={account.pw_gid}", "--init-groups"]
+            if run(["setpriv", *ids, *PILAB, "--version"], timeout=120).ok:
+                return account.pw_name
+    pytest.skip("no ordinary user can run this pilab: make one with `useradd -m -s /bin/bash`")
+
+
+@contextmanager
+def users_workspace():
+    """A new workspace of the ordinary user's, who cannot enter pytest's own folders."""
+    user = ordinary_user()
+    with tempfile.TemporaryDirectory(prefix="pilab-test-") as folder:
+        init_workspace(workspace := Path(folder, "my pilab"))
+        assert run(["chown", "-R", f"{user}:", folder], timeout=120).ok
+        yield workspace
 
 
 def cluster_environment(user=None, env=None):

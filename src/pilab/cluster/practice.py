@@ -51,15 +51,16 @@ def practice_cluster(plan: Plan, caller: Caller) -> Iterator[PracticeHost]:
 
 def _cable(head: PracticeHost, nodes: list[PracticeHost], megabits: int | None) -> None:
     """The switch is inside head, so the machine's own network has no way in."""
-    head.network("ip", "link", "add", "eth0", "type", "bridge")
-    for node in nodes:
-        cable = f"{node.name} up master eth0 type veth peer name eth0 netns {node.pid}"
+    head.network("ip", "link", "add", "switch", "up", "type", "bridge")
+    for host in (head, *nodes):  # head has a cable too, since MPICH will not use a bridge
+        port = f"to-{host.name}"
+        cable = f"{port} up master switch type veth peer name eth0 netns {host.pid}"
         head.network("ip", "link", "add", *cable.split())
         if megabits:
             burst = max(32_000, megabits * 500)  # bytes in 4 ms, a tick of the kernel's clock
             shape = f"root tbf rate {megabits}mbit burst {burst} latency 50ms".split()
-            head.network("tc", "qdisc", "add", "dev", node.name, *shape)
-            node.network("tc", "qdisc", "add", "dev", "eth0", *shape)
+            head.network("tc", "qdisc", "add", "dev", port, *shape)
+            host.network("tc", "qdisc", "add", "dev", "eth0", *shape)
 
 
 def _new_key(head: PracticeHost, name: str) -> KeyPair:

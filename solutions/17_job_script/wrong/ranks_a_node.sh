@@ -1,0 +1,12 @@
+#!/bin/bash
+# Gives -n the ranks of one node: test_it_starts_one_program_of_six_ranks
+#SBATCH --job-name=six_ranks
+#SBATCH --output=work/%x-%j.out
+#SBATCH --nodes=3
+#SBATCH --ntasks-per-node=2
+#SBATCH --time=00:02:00
+#SBATCH --mem-per-cpu=100M
+
+echo "Starting on $(hostname)"
+
+mpirun -n 2 python code/mpi_numpi.py 150000000

@@ -1,0 +1,10 @@
+"""The remedy for each of the six jobs in README.md."""
+
+JOB_A = "program"  # it had the whole node, and one process cannot span two
+JOB_B = "time"  # it had every core already
+JOB_C = "wait"  # it starts when job 6 ends
+JOB_D = "activate"  # a job gets the PATH of the shell that submits it
+JOB_E = "folder"  # there is no work/ inside code/, so Slurm could not open the output file
+JOB_F = "resubmit"  # two nodes are left. Tell whoever looks after the cluster, too
+
+MINUTES_FOR_B = 8  # 100 times 3 seconds is 5 minutes, and about half as much again to spare

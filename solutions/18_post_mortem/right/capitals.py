@@ -1,0 +1,10 @@
+"""Capitals and a wider margin."""
+
+JOB_A = "Program"
+JOB_B = "TIME"
+JOB_C = "wait "
+JOB_D = "Activate"
+JOB_E = "folder"
+JOB_F = "resubmit"
+
+MINUTES_FOR_B = 2 * 100 * 3 / 60
