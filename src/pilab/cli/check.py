@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from pilab.base.errors import PilabError, UsageError
-from pilab.cli.learning import check_and_record, progress_of, show_verdict
+from pilab.cli.learning import check_and_show, progress_of, report_to_class
 from pilab.cli.terminal import say
-from pilab.course.exercises import exercises_in, find_exercise
+from pilab.course.exercises import Exercise, exercises_in, find_exercise
+from pilab.learn.grader import grade
 from pilab.learn.workspace import find_workspace
 
 
@@ -38,21 +39,14 @@ def command(
     if exercise is None:
         say("Every exercise is solved. `pilab check --all` checks them again.", "bold green")
         return
-    verdict = check_and_record(workspace, exercise)
-    show_verdict(workspace, verdict)
-    raise typer.Exit(0 if verdict.passed else 1)
+    raise typer.Exit(0 if check_and_show(workspace, exercise) else 1)
 
 
 def check_all(workspace: Path) -> bool:
     exercises = exercises_in(workspace)
     solved = 0
     for exercise in exercises:
-        try:
-            failure = check_and_record(workspace, exercise).failure
-            problem = failure and failure.sentence
-        except PilabError as error:
-            problem = str(error)
-        if problem:
+        if problem := problem_with(workspace, exercise):
             say(f"FAIL  {exercise.name}: {problem}", "red")
         else:
             say(f"pass  {exercise.name}", "green")
@@ -60,4 +54,20 @@ def check_all(workspace: Path) -> bool:
     say(f"\n{solved} of {len(exercises)} solved.", "bold")
     if solved < len(exercises):
         say("To see why one fails: pilab check NUMBER")
+    report_to_class(workspace)
     return solved == len(exercises)
+
+
+def problem_with(workspace: Path, exercise: Exercise) -> str | None:
+    """An untouched starter is known to fail, and counts as no attempt."""
+    if exercise.is_untouched():
+        with progress_of(workspace) as progress:
+            progress.of(exercise).solved = False
+        return "not started"
+    try:
+        verdict = grade(exercise)
+    except PilabError as error:
+        return str(error)
+    with progress_of(workspace) as progress:
+        progress.of(exercise).record(verdict)
+    return verdict.failure.sentence if verdict.failure else None

@@ -6,28 +6,58 @@ from typing import Annotated
 
 import typer
 
+from pilab.base.errors import UsageError
 from pilab.base.text import counted
+from pilab.cli.learning import report_to_class
 from pilab.cli.terminal import say, shown
-from pilab.learn.workspace import init_workspace
+from pilab.learn.workspace import Changes, init_workspace
+from pilab.teach.class_membership import checked_folder, checked_name, join, leave
 
 NAMED_AT_MOST = 8
+WHAT_IS_SHARED = """\
+You have joined the class in {folder} as {name}.
+Each check now puts this there, where your instructor and classmates can read it: that name;
+which exercises you have tried and solved, how often and when; the name of the check that is
+failing; and your use of hints and solutions. Your code and its output are never shared.
+To stop: pilab init --leave-class, in your workspace."""
 
 
 def command(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="New or existing.")] = Path("."),
+    class_folder: Annotated[
+        Path | None,
+        typer.Option("--class", metavar="DIR", help="Report your progress to this shared folder."),
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="Your name, as the class will see it.")] = None,
+    leave_class: Annotated[bool, typer.Option("--leave-class", help="Stop reporting.")] = False,
 ) -> None:
     """Make a workspace, or bring one up to date. Your changes are never overwritten."""
-    changes = init_workspace(folder)
-    say(
-        f"Workspace {folder.resolve()}: {counted(len(changes.added), 'file')} added, "
-        f"{len(changes.updated)} updated."
-    )
+    if (class_folder is None) != (name is None):
+        raise UsageError("To join a class, give both: --class DIR --name 'Your name'")
+    if class_folder is not None and name is not None:
+        if leave_class:
+            raise UsageError("Give --class or --leave-class, not both.")
+        class_folder, name = checked_folder(class_folder), checked_name(name)
+    workspace = folder.resolve()
+    show_changes(workspace, init_workspace(folder))
+    if class_folder and name:
+        join(workspace, class_folder, name)
+        say(WHAT_IS_SHARED.format(folder=class_folder, name=name))
+        report_to_class(workspace)
+    elif leave_class:
+        leave(workspace)
+        say("Your checks are no longer reported. Your last report stays in the class folder.")
+    place = shown(workspace)
+    first = "" if place == "." else f"cd {shlex.quote(place)}, then "
+    say(f"Next: {first}read lessons/index.md")
+
+
+def show_changes(workspace: Path, changes: Changes) -> None:
+    added = counted(len(changes.added), "file")
+    say(f"Workspace {workspace}: {added} added, {len(changes.updated)} updated.")
     if changes.kept:
         say(f"Left {counted(len(changes.kept), 'file')} as you changed them:")
         for name in changes.kept[:NAMED_AT_MOST]:
             say(f"  {name}")
         if changes.kept[NAMED_AT_MOST:]:
             say(f"  and {len(changes.kept) - NAMED_AT_MOST} more")
-    place = shown(folder.resolve())
-    first = "" if place == "." else f"cd {shlex.quote(place)}, then "
-    say(f"Next: {first}read lessons/index.md")

@@ -8,11 +8,12 @@ from typing import Annotated
 
 import typer
 
-from pilab.base.errors import UsageError
+from pilab.base.errors import PilabError, UsageError
 from pilab.cli.terminal import complain, say, shown
 from pilab.course.exercises import Exercise, exercises_in, find_exercise
 from pilab.learn.grader import Verdict, grade
 from pilab.learn.progress import Progress, open_progress
+from pilab.teach.class_membership import membership_of, send_report
 
 Name = Annotated[
     str | None,
@@ -53,11 +54,25 @@ def chosen(workspace: Path, name: str | None) -> Exercise:
     return exercise
 
 
-def check_and_record(workspace: Path, exercise: Exercise) -> Verdict:
+def report_to_class(workspace: Path) -> None:
+    """If the learner has joined one. Whatever goes wrong, their check goes on."""
+    try:
+        if membership := membership_of(workspace):
+            with progress_of(workspace) as progress:
+                sent = send_report(workspace, membership, progress)
+            if not sent:
+                complain(f"Note: cannot write to {membership.folder}. The next check tries again.")
+    except PilabError as error:
+        complain(f"Note: {error} Join the class again with `pilab init --class DIR --name NAME`.")
+
+
+def check_and_show(workspace: Path, exercise: Exercise) -> bool:
     verdict = grade(exercise)
     with progress_of(workspace) as progress:
         progress.of(exercise).record(verdict)
-    return verdict
+    show_verdict(workspace, verdict)
+    report_to_class(workspace)
+    return verdict.passed
 
 
 def show_verdict(workspace: Path, verdict: Verdict) -> None:

@@ -1,7 +1,7 @@
 """pilab watch"""
 
 from pilab.base.errors import PilabError
-from pilab.cli.learning import Name, check_and_record, progress_of, show_verdict
+from pilab.cli.learning import Name, check_and_show, progress_of
 from pilab.cli.terminal import complain, console, say
 from pilab.course.exercises import exercises_in, find_exercise
 from pilab.learn.watch import saved_answers
@@ -22,7 +22,7 @@ def command(name: Name = None) -> None:
         for exercise in saved_answers(exercises, first):
             console.clear()
             try:
-                show_verdict(workspace, check_and_record(workspace, exercise))
+                check_and_show(workspace, exercise)
             except PilabError as error:
                 complain(str(error))
             say(WATCHING, "dim")

@@ -47,7 +47,7 @@ class Exercise:
 
     @property
     def lesson(self) -> str:
-        """The name of its lesson, such as 05_first_steps."""
+        """The name of its lesson, such as NN_topic."""
         example = "**Lesson:** [Title](../../lessons/01_topic.md)"
         return stated(r"\*\*Lesson:\*\* .*?lessons/(\w+)\.md", self._text, self.page, example)
 
@@ -81,6 +81,9 @@ class Exercise:
     def answer(self) -> Path:
         """The file that the learner edits."""
         return self.folder / self.solution.name
+
+    def is_untouched(self) -> bool:
+        return self.answer.is_file() and read_text(self.answer) == read_text(self.starter)
 
     def hints(self) -> list[str]:
         """One Markdown text a hint, gentlest first."""

@@ -48,6 +48,9 @@ class Progress:
     def of(self, exercise: Exercise) -> Standing:
         return self.standings.setdefault(exercise.name, Standing())
 
+    def stored_form(self) -> dict[str, dict[str, object]]:
+        return {name: asdict(each) for name, each in self.standings.items() if each != Standing()}
+
     def next_unsolved(self, exercises: list[Exercise]) -> Exercise | None:
         """The first unsolved exercise. Stretch work waits until the rest is done."""
         unsolved = [each for each in exercises if not self.of(each).solved]
@@ -82,14 +85,10 @@ def open_progress(workspace: Path) -> Iterator[Progress]:
     with open(path.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         progress = _read(path)
-        before = _stored_form(progress)
+        before = progress.stored_form()
         yield progress
-        if (after := _stored_form(progress)) != before or progress.damaged_copy:
+        if (after := progress.stored_form()) != before or progress.damaged_copy:
             write_record(path, "progress", VERSION, {"exercises": after})
-
-
-def _stored_form(progress: Progress) -> dict[str, dict[str, object]]:
-    return {name: asdict(each) for name, each in progress.standings.items() if each != Standing()}
 
 
 def _read(path: Path) -> Progress:

@@ -99,7 +99,7 @@ def replace_answer(workspace: Path, exercise: Exercise, source: Path) -> Path | 
     content = source.read_bytes()
     answer = exercise.answer
     copy = None
-    if answer.exists() and answer.read_bytes() not in (content, exercise.starter.read_bytes()):
+    if answer.exists() and answer.read_bytes() != content and not exercise.is_untouched():
         copy = keep_copy(answer, workspace / "work" / "kept")
     write_whole(answer, content)
     return copy

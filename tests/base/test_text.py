@@ -1,0 +1,17 @@
+import unicodedata
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pilab.base.text import printable, spreadsheet_cell
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text(st.characters(max_codepoint=0x2100)))
+def test_no_text_can_act_on_a_terminal_or_a_spreadsheet(text):
+    assert {c for c in printable(text) if unicodedata.category(c) == "Cc"} <= {"\n", "\t"}
+    assert not spreadsheet_cell(text).lstrip().startswith(("=", "+", "-", "@"))
+
+
+def test_ordinary_text_in_any_script_is_unchanged():
+    assert spreadsheet_cell("Zoë 李雷 مريم a-b") == "Zoë 李雷 مريم a-b"
