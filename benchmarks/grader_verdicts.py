@@ -26,7 +26,7 @@ PASS = "pass"
 
 
 def named_check(wrong: Path) -> str:
-    return re.findall(r"\btest_\w+", wrong.read_text())[0]
+    return str(re.findall(r"\btest_\w+", wrong.read_text())[0])
 
 
 def answers(exercise: Exercise) -> dict[Path, str]:

@@ -11,6 +11,10 @@ def watched(module, comm, numbers):
     module.steps = lambda number: done.append(number) or steps(number)
     try:
         return lookup(module, "all_steps")(comm.Dup(), numbers if comm.rank == 0 else None), done
+    except ValueError as error:
+        if str(error).startswith("expecting"):
+            error.args = (f"{error}. scatter needs one item for each rank: split the list first.",)
+        raise
     finally:
         module.steps = steps
 
