@@ -11,7 +11,7 @@ from matplotlib.ticker import FixedLocator, NullLocator, PercentFormatter, StrMe
 from pilab.measure.plotting import BLUE, GREY, ORANGE, RED, label, new_plot
 from pilab.measure.scale_laws import Law, Point, Study, fit, fitted, points_of
 
-MOST_TICKS = 12
+MOST_TICKS = 17
 LINEAR_UP_TO = 16  # times the baseline's ranks; past that, the first points would run together
 
 
