@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ SET_UP = """\
 # Run this cell first (Shift-Enter), and again whenever you restart the kernel.
 # It provides %%shell, which runs commands at the top of your workspace, and %%save.
 %load_ext pilab.learn.magics"""
+OUR_OUTPUT = "<details><summary>What our machine printed</summary>\n\n{}\n\n</details>"
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -66,8 +68,12 @@ def _cells(lesson: Lesson) -> Iterator[Cell]:
             prose = []
         elif in_place:
             prose += fence
+        elif ran and block.language == "text":
+            yield from _sections(prose)
+            yield "markdown", OUR_OUTPUT.format(textwrap.dedent("\n".join(fence)))
+            prose = []
         else:
-            prose += _as_text(block, fence, is_output=ran and block.language == "text")
+            prose += fence + _where_to_type(block, indent=fence[0].partition("`")[0])
         ran = code is not None
     yield from _sections(prose + lines[position:])
 
@@ -84,16 +90,12 @@ def _code(block: Block) -> str | None:
     return content if block.language == "ipython" else None
 
 
-def _as_text(block: Block, fence: list[str], is_output: bool) -> list[str]:
-    """The block as Markdown, with a word on why it has no cell."""
-    indent = " " * (len(fence[0]) - len(fence[0].lstrip()))
-    if is_output:
-        summary = "<details><summary>What our machine printed</summary>"
-        return ["", indent + summary, "", *fence, "", indent + "</details>", ""]
-    if block.language == "bash" and block.notes.keys() & {"not run", "on cluster"}:
-        where = "on the cluster" if "on cluster" in block.notes else "(File ▸ New ▸ Terminal)"
-        return [*fence, "", f"{indent}*This is not a cell: type it in a terminal {where}.*", ""]
-    return fence
+def _where_to_type(block: Block, indent: str) -> list[str]:
+    """A line to put under commands that have no cell."""
+    if block.language != "bash" or not block.notes.keys() & {"not run", "on cluster"}:
+        return []
+    where = "on the cluster" if "on cluster" in block.notes else "(File ▸ New ▸ Terminal)"
+    return ["", f"{indent}*This is not a cell: type it in a terminal {where}.*", ""]
 
 
 def _sections(lines: list[str]) -> Iterator[Cell]:

@@ -92,6 +92,6 @@ def _problems(root: Path, pages: list[Rendered]) -> list[str]:
             if fragment and address not in listings and fragment not in anchors.get(address, ()):
                 found.append(f"{address} has no heading #{fragment}")
         if 'class="bad-maths"' in each.html:
-            found.append("some maths is not valid LaTeX, so it is shown as typed")
+            found.append(r"some maths is not valid LaTeX. Write a plain dollar sign as \$")
         problems += [f"{each.page.source.relative_to(root)}: {problem}" for problem in found]
     return problems

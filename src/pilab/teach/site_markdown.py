@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -121,10 +122,11 @@ class Renderer:
 
 
 def _maths(latex: str, options: dict[str, Any]) -> str:
-    try:
-        return str(convert(latex, display="block" if options["display_mode"] else "inline"))
-    except Exception:  # its errors share no base class
-        return f'<code class="bad-maths">{escape(latex)}</code>'
+    # A backtick means that a lone dollar has paired up with one in some code.
+    if "`" not in latex:
+        with suppress(Exception):  # its errors share no base class
+            return str(convert(latex, display="block" if options["display_mode"] else "inline"))
+    return f'<code class="bad-maths">{escape(latex)}</code>'
 
 
 def _passages(tokens: Sequence[Token], headings: list[Heading]) -> list[tuple[Heading, list[str]]]:
