@@ -24,6 +24,7 @@ import psutil
 import pytest
 
 from pilab.base.processes import family, run, running, tail, tool_environment
+from pilab.cluster.practice_host import NAMESPACES
 from pilab.cluster.practice_needs import ROOT_ENVIRONMENT
 from pilab.learn.workspace import init_workspace
 from pilab.mpi.launch import launch_environment
@@ -34,7 +35,7 @@ ASK_FOR_PASSWORD = """: >/etc/pilab/authorized_keys
 sed -i 's/^PasswordAuthentication no/PasswordAuthentication yes/' /etc/ssh/sshd_config
 old=$(cat /run/sshd.pid); kill "$old"; while kill -0 "$old" 2>/dev/null; do sleep 0.05; done
 "$(command -v sshd)"; until [ -s /run/sshd.pid ]; do sleep 0.05; done"""
-NAMESPACES = ["--net", "--uts", "--mount", "--ipc", "--pid"]
+HOLD = "echo ready; sleep infinity; exit"
 
 
 def hidden(path):
@@ -88,8 +89,8 @@ class Cluster:
             words = _command_line(each)
             if words[:1] == ["sh"] and words[1].endswith("practice_boot.sh"):
                 self.pids.setdefault(words[2], each.pid)
-            elif words == ["sleep", "infinity"]:
-                self.environment = each.environ()
+            elif words == ["sh", "-c", HOLD]:
+                self.holder, self.environment = each, each.environ()
 
     def _on(self, host):
         return ["nsenter", f"--target={self.pids[host]}", *NAMESPACES, "--"]
@@ -121,18 +122,15 @@ def _command_line(process):
 def open_cluster(*options, cwd=ROOT, user=None, env=None):
     """A cluster that stays up for the block, called by root or by the `user` named."""
     require_cluster()
-    command = [*PILAB, "cluster", *map(str, options), "--", "sleep", "infinity"]
+    command = [*PILAB, "cluster", *map(str, options), "--", "sh", "-c", HOLD]
     environment = cluster_environment(user, env)
     with (
         tempfile.TemporaryFile() as output,
         running(command, cwd=cwd, env=environment, stdout=output, stderr=output) as process,
     ):
-
-        def settled():
-            lines = map(_command_line, family(process.pid))
-            return process.poll() is not None or ["sleep", "infinity"] in lines
-
-        assert eventually(settled, 180) and process.poll() is None, tail(output)
+        said = Path(f"/proc/self/fd/{output.fileno()}").read_bytes
+        eventually(lambda: b"ready" in said() or process.poll() is not None, 180)
+        assert said().endswith(b"ready\n"), tail(output)
         try:
             yield Cluster(process, user, cwd)
         finally:

@@ -49,7 +49,8 @@ def _problems(arguments: list[str]) -> list[str]:
         problems.append(
             f"The practice cluster needs programs that are not installed: {', '.join(missing)}. "
             "On Debian, Ubuntu or Raspberry Pi OS:\n"
-            f"  sudo apt install {' '.join(dict.fromkeys(missing.values()))}"
+            f"  sudo apt install {' '.join(dict.fromkeys(missing.values()))}\n"
+            "apt also starts their services. docs/practice-cluster.md shows how to turn those off."
         )
     if os.geteuid() != 0:
         problems.append(
