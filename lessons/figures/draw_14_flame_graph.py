@@ -1,0 +1,35 @@
+"""The flame graph that py-spy draws of a running two_ways.py, as Chromium shows it."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+HERE = Path(__file__).resolve().parent
+PROGRAM = HERE.parents[1] / "code/lesson14/two_ways.py"
+WIDTH = 1000
+
+with tempfile.TemporaryDirectory() as scratch:
+    folder = Path(scratch)
+    with subprocess.Popen([sys.executable, PROGRAM, "5000"], cwd=folder) as job:
+        try:
+            while job.poll() is None and not (folder / "work/two_ways.pid").exists():
+                time.sleep(0.2)
+            record = f"py-spy record --pid {job.pid} --duration 4 --output flame.svg"
+            subprocess.run(record.split(), cwd=folder, check=True)
+        finally:
+            job.terminate()
+    height = re.search(r'height="(\d+)"', (folder / "flame.svg").read_text())[1]
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(
+            viewport={"width": WIDTH, "height": int(height)}, device_scale_factor=1.5
+        )
+        page.goto((folder / "flame.svg").as_uri())
+        page.screenshot(path=HERE / "14_flame_graph.png")

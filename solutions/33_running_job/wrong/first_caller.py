@@ -1,0 +1,7 @@
+"""Takes any caller: test_its_costliest_caller_is_named"""
+
+# The function that is itself running, at the tip of the stack, in the most samples.
+HOTSPOT = "find"
+
+# Of the functions that call it directly, the one whose calls cost the most.
+CALLER = "ring_of"
