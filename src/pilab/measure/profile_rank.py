@@ -2,7 +2,6 @@
 
 import builtins
 import os
-import socket
 import sys
 import time
 from pathlib import Path
@@ -59,10 +58,6 @@ def describe(error: BaseException | None) -> str:
 
 def main(folder: Path) -> None:
     pid = os.getpid()
-    if not folder.is_dir():
-        sys.exit(
-            f"{socket.gethostname()} cannot see {folder}. Work in a folder that every host shares."
-        )
     job = Job.load(folder)
     numbers = (int(os.environ[name]) for name in RANK_VARIABLES if name in os.environ)
     number = next(numbers, 0) if job.ranks > 1 else 0

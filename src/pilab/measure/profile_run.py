@@ -7,20 +7,25 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import running, tool_environment
+from pilab.base.text import last_lines
 from pilab.measure.profile_records import Job, Rank
 from pilab.measure.profile_sampler import STILL_WORKS
 from pilab.mpi.hosts import Host, allocated_hosts
 from pilab.mpi.launch import launch_command, launch_environment
+from pilab.mpi.remote import LOGINS_AT_ONCE, require_reachable, run_on
 
 MAX_RANKS = 1024
 MAX_SCRIPT_BYTES = 5_000_000
 POLL_SECONDS = 0.25
 SECONDS_AFTER_A_FAILURE = 3  # for the other ranks to end by themselves
+_LOOK = """import os, sys, pilab
+os.path.isdir(sys.argv[1]) or sys.exit(f'it does not see {sys.argv[1]}.')"""
 
 
 def plan(
@@ -35,6 +40,7 @@ def plan(
     py_spy = shutil.which("py-spy", path=tool_environment()["PATH"]) if sample else None
     if sample and not py_spy:
         raise PilabError(f"--sample needs py-spy: `pip install py-spy`. {STILL_WORKS}")
+    require_reachable(hosts)
     return Job(script, arguments, str(Path.cwd()), ranks, py_spy)
 
 
@@ -80,6 +86,7 @@ def run_ranks(job: Job, hosts: Sequence[Host], folder: Path) -> tuple[list[Rank]
     try:
         if job.ranks > 1 or hosts:
             command = launch_command(command, job.ranks, hosts)
+        _require_shared(folder, hosts or allocated_hosts())
         job.save(folder)
         with running(command, env=launch_environment(), stdin=None) as child:
             _wait(child, folder, records)
@@ -96,6 +103,20 @@ def run_ranks(job: Job, hosts: Sequence[Host], folder: Path) -> tuple[list[Rank]
     if child.returncode and not failure:
         failure = f"The job ended with status {child.returncode}, after the script's last line."
     return ranks, failure
+
+
+def _require_shared(folder: Path, hosts: Sequence[Host]) -> None:
+    """MPICH would wait for ever for a rank that ended before it had started MPI."""
+    look = [sys.executable, "-Pc", _LOOK, str(folder)]
+    with ThreadPoolExecutor(LOGINS_AT_ONCE) as pool:
+        answers = list(pool.map(lambda host: run_on(host, look, timeout=120), hosts))
+    for host, answer in zip(hosts, answers, strict=True):
+        if not answer.ok:
+            raise PilabError(
+                f"{host.name} cannot take part: {last_lines(answer.stderr, 1) or 'no answer'}\n"
+                "Every host needs this Python and this folder, at the same paths. "
+                "`pilab doctor` with the same hosts tells you more."
+            )
 
 
 def _wait(child: subprocess.Popen[bytes], folder: Path, records: dict[Path, Rank]) -> None:
