@@ -20,7 +20,7 @@ def with_marks(lesson):
     return pytest.param(lesson, id=lesson.path.stem, marks=marks)
 
 
-@pytest.mark.parametrize("lesson", map(with_marks, lessons_in(ROOT)))
+@pytest.mark.parametrize("lesson", [with_marks(lesson) for lesson in lessons_in(ROOT)])
 def test_run_all_reaches_the_end_of_the_notebook(lesson, tmp_path):
     init_workspace(tmp_path)
     path = tmp_path / "notebooks" / f"{lesson.path.stem}.ipynb"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.commands import require
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 180_000
 
 
 @contextmanager

@@ -47,9 +47,10 @@ def lab(workspace, tmp_path):
 def test_a_learner_follows_links_unfolds_an_answer_and_checks_an_exercise(lab):
     from playwright.sync_api import expect
 
-    shown = lab.locator(".jp-MainAreaWidget:not(.lm-mod-hidden)")
-    shown.get_by_role("link", name="01 Estimating pi").click()
-    expect(shown.locator("h1")).to_contain_text("Lesson 01")
+    lab.get_by_role("link", name="01 Estimating pi").click()
+    shown = lab.locator(".jp-NotebookPanel", has_text="Lesson 01: Estimating pi")
+    expect(shown.locator("h1")).to_be_visible()
+    expect(lab.locator("#jp-main-statusbar")).to_contain_text("Idle")
     expect(shown.locator("img").first).not_to_have_js_property("naturalWidth", 0)
     expect(shown.locator("mjx-container").first).to_be_visible()
 
@@ -57,10 +58,10 @@ def test_a_learner_follows_links_unfolds_an_answer_and_checks_an_exercise(lab):
     lab.get_by_text("Run All Cells", exact=True).click()
     expect(shown.locator(".jp-OutputArea", has_text="Not yet").first).to_be_attached()
 
-    answer = shown.locator("details").last
+    answer = shown.locator("details").filter(has_not_text="our machine printed").last
     expect(answer).not_to_have_attribute("open", "")
     answer.locator("summary").click()
     expect(answer.locator("p, pre").first).to_be_visible()
 
     shown.get_by_role("link", name="the task").first.click()
-    expect(shown.locator("h1")).to_contain_text("Exercise 01")
+    expect(lab.locator(".jp-MarkdownViewer h1")).to_contain_text("Exercise 01")

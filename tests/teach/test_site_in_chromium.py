@@ -123,8 +123,8 @@ def test_a_phone_reaches_the_pages_through_the_menu(page):
     page.goto(LESSON)
     expect(page.locator("#site-menu")).to_be_hidden()
     page.get_by_role("button", name="Menu").click()
-    page.locator("#site-menu").get_by_role("link", name="Glossary").click()
-    expect(page.locator("h1")).to_contain_text("Glossary")
+    page.locator("#site-menu").get_by_role("link", name="Finding the hotspot").click()
+    expect(page.locator("h1")).to_contain_text("Lesson 02")
 
 
 @pytest.mark.parametrize("size", [PROJECTOR, {"width": 1920, "height": 1080}])

@@ -120,7 +120,7 @@ def _with_checks(cells: list[Cell], exercises: list[Exercise]) -> list[Cell]:
         folder, answer = f"../exercises/{exercise.name}", exercise.answer.name
         task = (
             f"**Exercise {exercise.number:02}: {exercise.title}.** "
-            f"Read [the task]({folder}/README.md), edit and save [`{answer}`]({folder}/{answer}), "
+            f"Read [the task]({folder}/README.md), edit and save [{answer}]({folder}/{answer}), "
             f"then run this cell. For a hint, change `check` to `hint`."
         )
         checks += [
