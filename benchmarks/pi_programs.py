@@ -196,7 +196,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.pi_programs", description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
-    add("--rounds", type=int, help="default: 15 for speed, 5 for slow-node")
+    add("--rounds", type=int, help="default: 11 for speed, 5 for slow-node")
     add("--seconds", type=float, default=1, help="the length of a whole program's run; default: 1")
     add("--plot", type=Path, metavar="FILE", help="draw the speeds here")
     options = parser.parse_args()
@@ -207,7 +207,7 @@ def main() -> None:
     parts = options.parts or PARTS
     print("Measuring. All four parts take about five minutes; leave the machine idle.", flush=True)
     if "speed" in parts:
-        speed(options.rounds or 15, options.seconds, options.plot)
+        speed(options.rounds or 11, options.seconds, options.plot)
     if "memory" in parts:
         memory()
     if "long" in parts:
