@@ -47,8 +47,12 @@ def launch(ranks, hosts=""):
         (launch(2, "localhost,node02"), {"head": 1, "node02": 1}),
         ("salloc -N3 -n3 " + launch(3), {"node01": 1, "node02": 1, "node03": 1}),
         ("salloc -N3 -n6 " + launch(2, "node02,node03"), {"node02": 1, "node03": 1}),
+        (
+            "salloc -N2 -n8 srun -N1 -n1 -c4 " + launch(2, "node01,node02"),
+            {"node01": 1, "node02": 1},
+        ),
     ],
-    ids=["bare names", "slots", "localhost", "slurm", "part of a slurm job"],
+    ids=["bare names", "slots", "localhost", "slurm", "part of a slurm job", "in a step"],
 )
 def test_remote_ranks_get_their_host_the_venv_the_folder_and_the_arguments(
     tmp_path, script, placed

@@ -1,6 +1,7 @@
 """Launching real ranks for `pilab doctor`, and explaining a launch that goes wrong."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -64,7 +65,7 @@ def launch_problem(
             f"{launcher.path} started {ranks} processes, but each is alone, as rank 0 of 1.",
             f"Use the mpirun that came with {library}, or run `pip install 'mpich>=4.3'`.",
         )
-    said = f"\nmpirun said:\n{_gist(finished.stderr)}" if finished.stderr.strip() else ""
+    said = _gist(finished.stderr)
     started = finished.stdout.count(doctor_ranks.STARTED)
     if len(hosts) > 1 and (finished.timed_out or started == ranks):
         stage = "cannot exchange messages" if started == ranks else "never all start"
@@ -99,5 +100,6 @@ def _matching_fix(launcher: Launcher) -> str:
 
 def _gist(stderr: str) -> str:
     """Launchers give the cause first, and its consequences at length."""
-    lines = [line for line in stderr.splitlines() if line.strip("- ")]
-    return last_lines("\n".join(lines[:4]))
+    before_ending = re.split(r"(?m)^.*HYDU_sock_write", stderr)[0]  # MPICH's reply to being ended
+    lines = [line for line in before_ending.splitlines() if line.strip("- ")]
+    return "\nmpirun said:\n" + last_lines("\n".join(lines[:4])) if lines else ""

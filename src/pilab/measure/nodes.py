@@ -60,8 +60,7 @@ def run_survey(
     require_reachable(hosts)
     ranks = len(hosts) or 1
     worker = [sys.executable, "-P", "-m", "mpi4py", "-m", nodes_worker.__name__, str(rounds)]
-    worker = ["env", "OPENBLAS_NUM_THREADS=1", *worker, *["take-turns"] * take_turns]
-    command = launch_command(worker, ranks, hosts)
+    command = launch_command(worker + ["take-turns"] * take_turns, ranks, hosts)
     with tempfile.TemporaryFile() as errors:
         with running(
             command, env=launch_environment(), stdout=subprocess.PIPE, stderr=errors

@@ -17,8 +17,8 @@ Values = NDArray[np.float64]
 
 RISK = 0.01  # of naming any node of an even cluster as slow, shared among the nodes
 POWER = 0.9  # the chance of seeing a difference that a run "could have seen"
-# Identical processes differ a little for life, by where their memory lies. So a node must be
-# shown to be slower by more than this, however many rounds there are.
+# No two machines are exactly alike, and enough rounds would prove it. So a node must be shown
+# to be slower by more than this.
 LEAST_SLOWNESS = 0.01
 LEAST_FADE = 0.05
 

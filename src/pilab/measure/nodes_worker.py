@@ -4,13 +4,12 @@ import json
 import os
 import random
 import socket
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from pilab.base.sensors import read_sensors
 
@@ -18,26 +17,34 @@ if TYPE_CHECKING:
     from mpi4py.MPI import Intracomm
 
 MARK = "pilab-nodes "
-BLOCK = 50_000  # darts: in the cache of any Pi, so that memory plays no part
 # Short, so that the turns of a round meet the same disturbances from the rest of the machine.
-SHARED_TURN_SECONDS = 0.1
+SHARED_TURN_SECONDS = 0.05
 OWN_TURN_SECONDS = 0.25
 POLL_SECONDS = 0.002
 
+# Where a process's code and data happen to lie can slow it by a quarter for its whole life, and
+# would convict its node. So each turn has new processes: plain Python, which starts at once.
+DARTS = """
+import sys, time
+from _random import Random
 
-def darts_a_second(seconds: float) -> float:
-    """Throw the same darts again and again for this long."""
-    generator = np.random.default_rng(2017)
-    darts = np.empty((2, BLOCK), dtype=np.float32)
-    thrown = 0
+def throw(seconds, random=Random(2017).random):
+    thrown = hits = 0
     started = time.perf_counter()
     while (elapsed := time.perf_counter() - started) < seconds:
-        generator.random(out=darts, dtype=np.float32)
-        darts *= darts
-        darts[0] += darts[1]
-        np.count_nonzero(darts[0] <= 1)
-        thrown += BLOCK
+        for _ in range(1000):
+            x, y = random(), random()
+            hits += x * x + y * y <= 1.0
+        thrown += 1000
     return thrown / elapsed
+
+print(throw(float(sys.argv[1])))
+"""
+
+
+def darts_a_second(seconds: float) -> float:
+    command = [sys.executable, "-I", "-S", "-c", DARTS, str(seconds)]
+    return float(subprocess.check_output(command, stdin=subprocess.DEVNULL, timeout=60))
 
 
 def machine_identity() -> str:
@@ -54,6 +61,11 @@ def usable_cores() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
+def keep_to(cores: list[int]) -> None:
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, cores)
+
+
 def wait_asleep(comm: "Intracomm") -> None:
     """A plain barrier spins, which would take a core from the node whose turn it is."""
     request = comm.Ibarrier()
@@ -64,11 +76,11 @@ def wait_asleep(comm: "Intracomm") -> None:
 def take_turn(cores: list[int], number: int, shared: bool) -> dict[str, float | None]:
     """A node with a machine of its own loads every core, as a job would, and so warms up."""
     if shared:
-        if sys.platform == "linux":  # one core for the whole round: cores differ too
-            os.sched_setaffinity(0, [cores[number % len(cores)]])
+        keep_to([cores[number % len(cores)]])  # one core for the whole round: cores differ too
         speed = darts_a_second(SHARED_TURN_SECONDS)
+        keep_to(cores)
     else:
-        with ThreadPoolExecutor(len(cores)) as pool:  # NumPy works without the interpreter's lock
+        with ThreadPoolExecutor(len(cores)) as pool:
             speed = sum(pool.map(darts_a_second, [OWN_TURN_SECONDS] * len(cores))) / len(cores)
     readings = read_sensors()
     return {"speed": speed, "celsius": readings.celsius, "megahertz": readings.megahertz}

@@ -76,6 +76,8 @@ def launch_command(
             words += ["-x", name]
     if hosts and not in_allocation():
         words = ["env", *_ssh_settings(launcher.family), *words]
+    elif "SLURM_STEP_ID" in os.environ:  # under `srun --pty bash`, whose shell holds the CPUs
+        words = ["env", "SLURM_OVERLAP=1", *words]
     return [*words, *map(str, command)]
 
 
