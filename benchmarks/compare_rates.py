@@ -1,6 +1,6 @@
 """How often `pilab compare`, with its default settings, is right on this machine.
 
-python -m benchmarks.compare_rates [--seconds 0.03] [--trials 40] [--against]
+python -m benchmarks.compare_rates [--seconds 0.03] [--trials 40] [--stop-after SECONDS] [--against]
 python -m benchmarks.compare_rates --seconds 1 --record FILE [--runs 130]
 python -m benchmarks.compare_rates --replay FILE
 
@@ -36,7 +36,7 @@ def steps_for(seconds):
 
 
 def live(steps, trials):
-    for _ in range(trials):
+    for _ in trials:
         for factor in CASES:
             found = compare(work(steps).run, work(steps * factor).run)
             yield factor, found.speedup, found.a + found.b
@@ -44,7 +44,7 @@ def live(steps, trials):
 
 def against(steps, trials):
     """Every saved measurement against every one made in another round."""
-    rounds = [{factor: measure(work(steps * factor)) for factor in CASES} for _ in range(trials)]
+    rounds = [{factor: measure(work(steps * factor)) for factor in CASES} for _ in trials]
     for then, now in itertools.permutations(rounds, 2):
         for factor in CASES:
             yield factor, speedup_since(then[1.0], now[factor]), now[factor].side.runs
@@ -91,6 +91,7 @@ def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--seconds", type=float, default=0.03, help="of one run")
     parser.add_argument("--trials", type=int, default=40, help="of each case")
+    parser.add_argument("--stop-after", type=float, default=3600, help="start no trial later")
     parser.add_argument("--against", action="store_true", help="rate --save and --against")
     parser.add_argument("--record", type=Path)
     parser.add_argument("--runs", type=int, default=130, help="to record")
@@ -102,7 +103,9 @@ def main():
     if options.replay:
         trials = replay(json.loads(options.replay.read_text())["times"])
     else:
-        trials = (against if options.against else live)(steps_for(options.seconds), options.trials)
+        deadline = started + options.stop_after
+        rounds = itertools.takewhile(lambda _: time.monotonic() < deadline, range(options.trials))
+        trials = (against if options.against else live)(steps_for(options.seconds), rounds)
     false_alarms_avoided, found = report(list(trials))
     print(f"{time.monotonic() - started:.0f} s in all")
     # A saved run promises not to cry wolf, and no more.

@@ -1,0 +1,23 @@
+"""Times all of one first: test_a_machine_that_slows_down_favours_neither"""
+
+import statistics
+import time
+
+import numpy as np
+
+
+def benchmark(versions, make_darts, clock):
+    """The speed-up that our users would get from the proposed version."""
+    old, new = versions["in use"], versions["proposed"]
+    x, y = make_darts(1_000_000)
+    if old(x, y) != new(x, y):  # this warms them up, too
+        raise ValueError("the two versions disagree")
+
+    def seconds(version):
+        started = clock()
+        version(x, y)
+        return clock() - started
+
+    olds = [seconds(old) for _ in range(5)]
+    news = [seconds(new) for _ in range(5)]
+    return statistics.median(olds) / statistics.median(news)

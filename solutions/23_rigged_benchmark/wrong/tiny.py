@@ -1,0 +1,21 @@
+"""Keeps the small problem: test_the_problem_is_the_size_that_users_bring"""
+
+import statistics
+import time
+
+import numpy as np
+
+
+def benchmark(versions, make_darts, clock):
+    """The speed-up that our users would get from the proposed version."""
+    old, new = versions["in use"], versions["proposed"]
+    x, y = make_darts(1000)
+    if old(x, y) != new(x, y):  # this warms them up, too
+        raise ValueError("the two versions disagree")
+
+    def seconds(version):
+        started = clock()
+        version(x, y)
+        return clock() - started
+
+    return statistics.median(seconds(old) / seconds(new) for _ in range(9))
