@@ -1,6 +1,7 @@
 """`make lab` opens a real JupyterLab, in which the notebooks look and work as they should."""
 
 import re
+import socket
 import sys
 from pathlib import Path
 
@@ -21,6 +22,11 @@ def test_without_jupyterlab_the_message_says_how_to_install_it(monkeypatch):
         lab_command(Path())
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def lab(workspace, tmp_path):
     """A browser's page, at the address that `make lab` prints."""
@@ -34,9 +40,10 @@ def lab(workspace, tmp_path):
         running(command, cwd=workspace, env=environment, stdout=output, stderr=output),
         chromium() as browser,
     ):
-        printed = r"(http://127\.0\.0\.1:[1-9]\d*/)\S*token=\w+"
+        printed = r"(http://127\.0\.0\.1:([1-9]\d*)/)\S*token=\w+"
         address = eventually(lambda: re.search(printed, log.read_text()), 180)
-        assert address, log.read_text()
+        # It prints its address a moment before it listens there.
+        assert address and eventually(lambda: is_listening(int(address[2])), 180), log.read_text()
         size = {"width": 1300, "height": 1500}
         with watched_page(browser, address[1], viewport=size) as page:
             page.goto(address[0])

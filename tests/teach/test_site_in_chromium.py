@@ -139,6 +139,12 @@ def test_a_projector_shows_large_text_and_whole_lines_of_code(page, size):
     assert not page.evaluate(SCROLLS_SIDEWAYS)
 
 
+def test_switching_to_the_projector_keeps_the_readers_place(page):
+    page.goto(f"{LESSON}#the-error-bar")
+    page.get_by_role("button", name="Projector").click()
+    expect(page.locator("#the-error-bar")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_cheat_sheet_prints_on_one_page(page, paper):
     page.goto("lessons/cheat_sheet.html")

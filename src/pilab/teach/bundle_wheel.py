@@ -23,7 +23,7 @@ WHEEL = "Wheel-Version: 1.0\nGenerator: pilab\nRoot-Is-Purelib: true\nTag: py3-n
 def pack_pilab(folder: Path) -> Path:
     installed = distribution("pilab")
     name = f"pilab-{installed.version}"
-    files = {path: source.read_bytes() for path, source in _sources().items()}
+    files = {path: source.read_bytes() for path, source in sorted(_sources().items())}
     files |= {f"{name}.dist-info/{path}": text.encode() for path, text in _about(installed).items()}
     return write_wheel(folder / f"{name}-py3-none-any.whl", files)
 

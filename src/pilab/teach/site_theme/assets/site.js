@@ -19,7 +19,12 @@ function addSwitch(name) {
   const button = document.getElementById(`${name}-button`);
   button.setAttribute("aria-pressed", modes.contains(name));
   button.addEventListener("click", () => {
+    // Larger text would otherwise carry the reader's place off the screen.
+    const below = document.querySelector("header").offsetHeight;
+    const parts = [...document.querySelector("article").children];
+    const place = parts.find((part) => part.getBoundingClientRect().bottom > below);
     const on = modes.toggle(name);
+    if (name === "projector" && scrollY) place?.scrollIntoView();
     button.setAttribute("aria-pressed", on);
     stored(name, on);
   });
