@@ -13,7 +13,7 @@ from tests.support.commands import ROOT
 
 pytestmark = pytest.mark.cluster
 
-DOCTOR = "pilab doctor --hosts node01,node02,node03"
+DOCTOR = "pilab doctor --timeout 120 --hosts node01,node02,node03"
 PACKAGES = sysconfig.get_path("purelib")
 PYTHON_32 = ROOT / ".cache/arm/armhf/python"
 
@@ -65,6 +65,13 @@ def test_hosts_that_are_down_or_ask_for_a_password_fail_and_the_rest_are_tried(w
     finished = on_cluster(DOCTOR, cwd=workspace, faults=faults)
     assert_found(finished, node02="FAIL.*is down", node03="FAIL.*password.*ssh-copy-id node03")
     assert "ranks exchanged messages on node01\n" in finished.stdout
+
+
+def test_a_host_that_lets_you_in_and_then_stalls_is_given_up(workspace):
+    stall = f"""printf '#!/bin/sh\\nexec sleep 600' >/run/python; chmod 755 /run/python
+    mount --bind /run/python {shlex.quote(sys.executable)}"""
+    finished = on_cluster("pilab doctor --hosts node01", cwd=workspace, faults={"node01": stall})
+    assert_found(finished, node01="FAIL.*No answer in")
 
 
 def test_other_refusals_by_ssh_are_told_apart(workspace):
@@ -139,7 +146,10 @@ def test_a_name_on_127_0_1_1_and_clocks_that_are_apart(workspace):
 )
 def test_a_node_with_little_memory(workspace, memory, finding):
     options = ["--nodes", 1, "--memory", memory]
-    assert_found(on_cluster("pilab doctor --hosts node01", *options, cwd=workspace), node01=finding)
+    assert_found(
+        on_cluster("pilab doctor --timeout 120 --hosts node01", *options, cwd=workspace),
+        node01=finding,
+    )
 
 
 def test_a_node_with_a_32_bit_python(workspace):
@@ -147,7 +157,7 @@ def test_a_node_with_a_32_bit_python(workspace):
         pytest.skip("run .ci/fetch-arm for a 32-bit Python")
     fault = f"""printf '#!/bin/sh\\nPYTHONPATH="{ROOT}/src" exec "{PYTHON_32}" "$@"' >/run/python
     chmod 755 /run/python; mount --bind /run/python {shlex.quote(sys.executable)}"""
-    finished = on_cluster(DOCTOR + " --timeout 120", cwd=workspace, faults={"node02": fault})
+    finished = on_cluster(DOCTOR, cwd=workspace, faults={"node02": fault})
     assert_found(finished, node02=r"FAIL.*\(32-bit\), but \S+ \(64-bit\) on head.*Python is 32-bit")
 
 
