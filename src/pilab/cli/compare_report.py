@@ -125,7 +125,7 @@ def show_verdict(summary: Summary) -> None:
         if summary["within_10_percent"]:
             say("If there is one, it is under 10%.")
         else:
-            say("The interval is wide, so one may be hiding. More --runs or less noise narrows it.")
+            say("The interval is wide, so one may be hiding. More --runs would narrow it.")
     if against:
         slowdown = summary["machine_slowdown"]
         say(f"The machine itself: a fixed piece of work now takes {slowdown:.2f} times as long.")

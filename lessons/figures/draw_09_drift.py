@@ -1,0 +1,25 @@
+"""The times of a real run of code/lesson09/drift.py, in both of its orders."""
+
+import runpy
+from pathlib import Path
+
+from style import BLUE, GREY, ORANGE, new_figure, save
+
+drift = runpy.run_path(str(Path(__file__).parents[2] / "code/lesson09/drift.py"))
+
+figure = new_figure(height=3.3)
+panels = figure.subplots(1, 2, sharey=True)
+for axes, (title, order) in zip(panels, drift["ORDERS"].items(), strict=True):
+    times = drift["run_times"](order)
+    for name, colour in {"A": BLUE, "B": ORANGE}.items():
+        runs = [run for run, each in enumerate(order) if each == name]
+        heights = [1000 * times[run] for run in runs]
+        axes.bar([run + 1 for run in runs], heights, color=colour, label=name)
+    axes.axvspan(len(order) / 2 + 0.5, len(order) + 0.7, color=GREY, alpha=0.12, lw=0, zorder=0)
+    axes.text(0.74, 0.93, "machine busy", color=GREY, ha="center", transform=axes.transAxes)
+    speed_up = drift["speed_up"](order, times)
+    axes.set(title=f"{title[0].upper()}{title[1:]}: speed-up {speed_up:.2f}", xlabel="Run")
+    axes.margins(y=0.15)
+panels[0].set_ylabel("Time of the same job (ms)")
+panels[0].legend(loc="upper left")
+save(figure, "09_drift")
