@@ -4,9 +4,11 @@ python -m benchmarks.profiler_overhead [--rounds N] [--workload loop|arrays]
 
 Each program times its own work, so start-up is left out and reported apart. Every round runs all
 arms, in rotating order, and an arm's cost is the median of its ratios to that round's plain run.
+On Linux everything is held to one core, as when ranks fill a node and leave py-spy none of its own.
 """
 
 import argparse
+import os
 import statistics
 import sys
 import tempfile
@@ -87,6 +89,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.rounds < 2:
         parser.error("a spread needs two rounds or more")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     workloads = [options.workload] if options.workload else ["loop", "arrays"]
     met = [report(workload, measure(workload, options.rounds)) for workload in workloads]
     sys.exit(not all(met))

@@ -18,7 +18,7 @@ from pilab.base.errors import PilabError
 from pilab.base.text import last_lines
 from pilab.measure.profile_records import Job, Place, Timing, Timings, is_expression
 
-RATE = 100  # samples a second
+RATE = 50  # samples a second. py-spy's usual 100 cost 6% when it shared the rank's core
 PATIENCE_SECONDS = 60
 PR_SET_PTRACER = 0x59616D61
 PTRACE_SCOPE = Path("/proc/sys/kernel/yama/ptrace_scope")
