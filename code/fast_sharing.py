@@ -6,7 +6,8 @@ Work is a `range` of block numbers. Nothing here lists all the work, so memory s
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event, Lock
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -61,15 +62,22 @@ def in_batches(ranges: Iterable[range], threads: int) -> Iterator[range]:
 
 
 def sum_on_threads(count: Callable[[range], int], batches: Iterable[range], threads: int) -> int:
-    """The sum of count(batch), with at most two batches for each thread in flight."""
-    if threads == 1:
-        return sum(map(count, batches))
-    total = 0
-    in_flight: set[Future[int]] = set()
+    """The sum of count(batch). Each thread, this one included, helps itself to the next batch."""
+    remaining, turn, over = iter(batches), Lock(), Event()
+
+    def take() -> range | None:
+        with turn:  # so only one thread at a time is ever inside MPI
+            return None if over.is_set() else next(remaining, None)
+
+    def work() -> int:
+        try:
+            return sum(map(count, iter(take, None)))
+        finally:
+            over.set()  # after an error or Ctrl-C, the others stop too
+
     with ThreadPoolExecutor(threads) as pool:
-        for batch in batches:
-            in_flight.add(pool.submit(count, batch))
-            if len(in_flight) == 2 * threads:
-                done, in_flight = wait(in_flight, return_when=FIRST_COMPLETED)
-                total += sum(future.result() for future in done)
-        return total + sum(future.result() for future in in_flight)
+        try:
+            others = [pool.submit(work) for _ in range(threads - 1)]
+            return work() + sum(other.result() for other in others)
+        finally:
+            over.set()
