@@ -74,6 +74,13 @@ def test_a_host_that_lets_you_in_and_then_stalls_is_given_up(workspace):
     assert_found(finished, node01="FAIL.*No answer in")
 
 
+def test_two_names_for_one_machine_are_not_taken_for_two_machines(workspace):
+    alias = "sed -i 's/ node01$/ node01 spare/' /etc/hosts"
+    script = "pilab doctor --timeout 120 --hosts node01,spare"
+    finished = on_cluster(script, "--nodes", 1, cwd=workspace, faults={"head": alias})
+    assert_found(finished, node01="FAIL.*fewer hosts", spare="FAIL.*fewer hosts")
+
+
 def test_other_refusals_by_ssh_are_told_apart(workspace):
     faults = {
         "node01": "kill $(cat /run/sshd.pid)",

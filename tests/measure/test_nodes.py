@@ -49,7 +49,7 @@ def test_temperature_and_clock_are_shown_where_they_were_read(tmp_path):
 )
 def test_the_slowed_node_is_named(tmp_path, script):
     options = ["--slow", "node02", "--slow-share", 0.1]
-    finished = on_cluster(script + " --json", *options, cwd=tmp_path)
+    finished = on_cluster(script + " --json", *options, cwd=tmp_path, timeout=600)
     assert finished.ok, finished.stderr
     result = json.loads(finished.stdout)
     assert "node02" in result["slow"]

@@ -13,6 +13,7 @@ from pilab.cluster import doctor_ranks
 from pilab.cluster.doctor_checks import Problem, failure, warning
 from pilab.mpi.hosts import Host
 from pilab.mpi.launch import Launcher, family_of, find_launcher, launch_command, launch_environment
+from pilab.mpi.remote import is_here
 
 TOOLS = Path(sys.executable).parent
 ACTIVATE = f"Run `source '{TOOLS / 'activate'}'` in each new terminal."
@@ -53,7 +54,7 @@ def launch_problem(
     command = launch_command(program, ranks, hosts, launcher=launcher)
     finished = run(command, timeout=timeout, env=launch_environment())
     if finished.ok and finished.stdout.count(f"{doctor_ranks.EXCHANGED} {ranks}\n") == ranks:
-        return None
+        return _placement_problem(hosts, finished.stdout)
     if family_of(library) != launcher.family:
         return failure(
             f"{launcher.path} is {NAMES[launcher.family]}'s launcher, but mpi4py loads {library}. "
@@ -83,6 +84,17 @@ def launch_problem(
     return failure(
         f"mpirun failed with status {finished.returncode}.{said}",
         "Look that message up in docs/troubleshooting.md.",
+    )
+
+
+def _placement_problem(hosts: Sequence[Host], output: str) -> Problem | None:
+    """MPI tells machines apart by the names that they give themselves."""
+    used = sorted(set(re.findall(rf"{doctor_ranks.STARTED} (\S+)", output)))
+    if len(used) >= len({is_here(host.name) or host.name for host in hosts}):
+        return None
+    return failure(
+        f"The ranks ran on fewer hosts than you named: {', '.join(used)}.",
+        "Name each machine once, and give each its own name: `sudo hostnamectl hostname NAME`.",
     )
 
 

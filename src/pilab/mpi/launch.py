@@ -11,7 +11,7 @@ from typing import Literal
 
 from pilab.base.errors import PilabError
 from pilab.base.processes import Command, run, tool_environment
-from pilab.mpi.hosts import Host, in_allocation, place_ranks
+from pilab.mpi.hosts import Host, allocated_hosts, in_allocation, place_ranks
 from pilab.mpi.remote import LOOPBACK_NAMES, SSH_OPTIONS, forwarded_environment, is_here
 
 Family = Literal["mpich", "openmpi"]
@@ -76,8 +76,8 @@ def launch_command(
             words += ["-x", name]
     if hosts and not in_allocation():
         words = ["env", *_ssh_settings(launcher.family), *words]
-    elif "SLURM_STEP_ID" in os.environ:  # under `srun --pty bash`, whose shell holds the CPUs
-        words = ["env", "SLURM_OVERLAP=1", *words]
+    elif "SLURM_STEP_ID" in os.environ:
+        words = ["env", *_step_settings(hosts), *words]
     return [*words, *map(str, command)]
 
 
@@ -88,6 +88,16 @@ def _host_list(placed: dict[str, int]) -> str:
     for name, count in placed.items():
         counts[own if name in LOOPBACK_NAMES else name] += count
     return ",".join(f"{name}:{count}" for name, count in counts.items())
+
+
+def _step_settings(hosts: Sequence[Host]) -> list[str]:
+    """Under `srun --pty bash` the shell holds the CPUs, and Open MPI sees only its nodes."""
+    settings = ["SLURM_OVERLAP=1"]
+    if hosts:
+        job = allocated_hosts()
+        settings.append("SLURM_NODELIST=" + ",".join(host.name for host in job))
+        settings.append("SLURM_TASKS_PER_NODE=" + ",".join(str(host.slots or 1) for host in job))
+    return settings
 
 
 def _ssh_settings(family: Family) -> list[str]:
