@@ -30,6 +30,10 @@ FAULTS = {
     "renamed function": ("def count(x, y): return 3", "nothing named count_hits"),
     "other arguments": ("def count_hits(x): return 3", "other arguments"),
     "bare decorator": ("@profile\n" + FUNCTION("return 3"), "from line_profiler import profile"),
+    "called decorator": (
+        "from line_profiler import profile\n@profile()\ndef f(): 1",
+        "no brackets",
+    ),
     "skips itself": ("import pytest\npytest.skip('no', allow_module_level=True)", "Skipped"),
     "utf-16": (FUNCTION("return 3").encode("utf-16"), "Likely cause"),
     "escape codes": (FUNCTION("print('\\x1b[2J')"), "\\x1b[2J"),

@@ -61,6 +61,8 @@ def _exception(raised: Raised, path: Path) -> tuple[str, str]:
             happened,
             "@profile needs `from line_profiler import profile` at the top of the file.",
         )
+    if "GlobalProfiler.__call__" in raised.message:
+        return happened, "Write @profile with no brackets after it."
     if raised.line is None and raised.kind not in ("SyntaxError", "MemoryError"):
         return (
             f"something that the check could not use ({happened})",
