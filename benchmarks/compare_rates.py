@@ -12,6 +12,7 @@ feeds them in order to the real procedure, from every starting point, with B's m
 import argparse
 import itertools
 import json
+import random
 import statistics
 import sys
 import time
@@ -51,6 +52,7 @@ def against(steps, trials):
 
 
 def replay(times):
+    random.seed(1)
     for start, factor in itertools.product(range(len(times)), CASES):
         upcoming = itertools.cycle(times[start:] + times[:start])
         found = compare(playing(upcoming, 1), playing(upcoming, factor))

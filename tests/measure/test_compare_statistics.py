@@ -16,6 +16,11 @@ from pilab.measure.compare_statistics import (
 )
 
 
+@pytest.fixture(autouse=True)
+def the_same_coin_tosses():
+    random.seed(1)
+
+
 def wandering(seed):
     """Run times on a machine that drifts by about 30%, jitters, and now and then stalls."""
     generator, drift = random.Random(seed), 0
@@ -56,14 +61,18 @@ def test_the_interval_holds_the_true_ratio_though_the_run_stops_when_it_likes():
 
 @pytest.mark.parametrize(
     "machine",
-    [itertools.cycle([1, 1.5]), (1.02**run for run in itertools.count())],
-    ids=["every second run is slow", "it slows steadily"],
+    [
+        itertools.cycle([1, 1.5]),
+        itertools.cycle([1, 1.5, 1.5, 1]),
+        (1.02**run for run in itertools.count()),
+    ],
+    ids=["every second run is slow", "two runs in four are slow", "it slows steadily"],
 )
 def test_a_regular_disturbance_favours_neither(machine):
     assert compared(machine, 1).speedup.verdict == "no clear difference"
 
 
-def test_the_order_alternates_and_the_warm_up_is_not_counted():
+def test_each_pair_holds_both_commands_and_the_warm_up_is_not_counted():
     order = []
 
     def run(name):
@@ -71,15 +80,14 @@ def test_the_order_alternates_and_the_warm_up_is_not_counted():
         return Run(50 if len(order) <= 2 else 1)
 
     found = compare(lambda: run("A"), lambda: run("B"), runs=8)
-    assert "".join(order) == "AB" + "ABBA" * 4
+    assert all(sorted(order[at : at + 2]) == ["A", "B"] for at in range(0, 18, 2))
     assert found.a == found.b == [Run(1)] * 8
 
 
 def test_a_plain_case_takes_few_runs_and_a_noisy_one_takes_more_until_the_budget_ends():
     assert len(compared(itertools.repeat(1), 1).a) == LOOKS[0]
     assert len(compared(wandering(1), 10).a) == LOOKS[0]
-    wild = itertools.cycle([1, 3, 2, 1, 3])
-    assert len(compared(wild, 1, budget=100).a) == 26
+    assert len(compared(itertools.cycle([1, 3]), 1, budget=100).a) == 26
 
 
 def test_the_speed_up_is_a_over_b_and_one_wild_run_does_not_move_it():

@@ -36,6 +36,10 @@ def test_the_lost_second_is_followed_to_its_counter_whichever_side_lost_it(chang
     assert blamed(side(), slow, "slower") == blamed(slow, side(), "faster") == counter
 
 
+def test_a_crowded_machine_does_not_turn_computing_into_waiting():
+    assert blamed(side(seconds=10), side(seconds=20, user_seconds=1.9), "slower") == "user_seconds"
+
+
 def test_hardware_counters_tell_more_work_from_slower_work():
     fast = side((3e9, 6e9, 1e6))
     for hardware, counter in [

@@ -58,7 +58,7 @@ def command(
 ) -> None:
     """Find out whether command B is really faster than command A.
 
-    Warms up, runs the two in alternating order, and gives the speed-up (A's time over B's) with
+    Warms up, runs the two in turn, and gives the speed-up (A's time over B's) with
     a 99% interval, peak memory and counters. For example:
 
     pilab compare 'python code/serial_numpi.py 1e7' 'python code/chunked_numpi.py 1e7'

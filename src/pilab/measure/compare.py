@@ -1,6 +1,7 @@
 """Runs two commands in turn until it is clear which is faster, or that neither is by much."""
 
 import itertools
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -35,7 +36,7 @@ def compare(
     budget: float = BUDGET_SECONDS,
     progress: Progress = lambda _: None,
 ) -> Comparison:
-    """Warm up, then time pairs in the order AB, BA, AB...: `runs` of them, or as many as needed."""
+    """Warm up, then time pairs of runs: `runs` of them, or as many as needed."""
     progress("Warming up")
     run_a()
     run_b()
@@ -44,10 +45,11 @@ def compare(
     b: list[Run] = []
     for pairs in itertools.count(1):
         progress(f"Pair {pairs} of {next(look for look in looks if look >= pairs)}")
-        for done, run in [(a, run_a), (b, run_b)][:: 1 if pairs % 2 else -1]:
+        # A coin says who goes first. In a fixed AB, BA, one slow spell over BB would count twice.
+        for done, run in random.sample([(a, run_a), (b, run_b)], 2):
             done.append(run())
         spent = sum(times(a + b))
-        last = pairs == looks[-1] or (spent > budget and pairs >= looks[0] and pairs % 2 == 0)
+        last = pairs == looks[-1] or (spent > budget and pairs >= looks[0])
         if last or pairs in looks:
             speedup = paired_speedup(times(a), times(b), RISK / len(looks))
             if last or _settled(speedup, spent):

@@ -71,7 +71,8 @@ class Cause:
 def moved_counters(a: Side, b: Side, verdict: Verdict) -> dict[str, float]:
     """B's count less A's, for each that moved. No time has, unless the wall time clearly has."""
     moved = {}
-    gap = abs(a.median("seconds") - b.median("seconds"))
+    busy = min(1, max(a.median("cores_busy"), b.median("cores_busy")))
+    gap = abs(a.median("seconds") - b.median("seconds")) * busy  # as CPU time
     for name, floor in FLOORS.items():
         if name in TIMES and verdict == "no clear difference":
             continue
@@ -104,7 +105,12 @@ def likely_cause(a: Side, b: Side, moved: dict[str, float], verdict: Verdict) ->
     sign, slow, fast = (1, b, a) if verdict == "slower" else (-1, a, b)
     user, system = (slow.median(name) - fast.median(name) for name in TIMES[:2])
     lost = slow.median("seconds") - fast.median("seconds")
-    if (user + system) / max(1, fast.median("cores_busy")) < lost / 2:
+    # On a crowded machine both queue for a core, which stretches lost CPU time into more wall time.
+    waits_more = slow.median("cores_busy") * MOVED < fast.median("cores_busy") or any(
+        sign * moved.get(name, 0) > 0 for name in ("voluntary_switches", "disk_faults")
+    )
+    computing = (user + system) / max(1, fast.median("cores_busy"))
+    if computing < lost / 2 and (waits_more or not moved.keys() & TIMES[:2]):
         where = "cores_busy"
     else:
         where = "user_seconds" if user >= system else "system_seconds"
