@@ -36,8 +36,8 @@ site: install ## Build the lessons as web pages in site/
 lab: $(VENV)/.has-lab ## Open the lessons as notebooks
 	"$(BIN)/pilab" lab $(ARGS)
 
-figures: install ## Draw the lessons' figures again
-	for script in lessons/figures/draw_*.py; do $(IN_VENV) "$(BIN)/python" $$script || exit; done
+figures: $(VENV)/.has-dev ## Draw the figures and screenshots again
+	for script in lessons/figures/draw_*.py docs/images/draw_*.py; do $(IN_VENV) "$(BIN)/python" $$script || exit; done
 
 $(VENV)/.has-pilab: setup.cfg
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -10,7 +10,7 @@ from pilab.course.material import read_text
 from pilab.course.pages import minutes_of, title_of
 
 _NOTE = re.compile(r"<!--\s*(.*?)\s*-->", re.DOTALL)
-_SAVE_AS = re.compile(r"^# Save as (\S+)$", re.MULTILINE)
+_SAVE_AS = re.compile(r"^# Save as (\S+)[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
