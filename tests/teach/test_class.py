@@ -17,6 +17,7 @@ from pilab.course.exercises import exercises_in
 from pilab.learn.progress import Progress, Standing
 from pilab.teach.class_membership import join, send_report
 from pilab.teach.class_reports import open_class, read_class
+from tests.support.browser import chromium, watched_page
 from tests.support.classes import leave_report
 from tests.support.commands import PILAB, ROOT, eventually, pilab
 
@@ -130,6 +131,16 @@ def test_names_stay_text_in_the_terminal_the_page_and_the_gradebook(folder, tmp_
         rows = {row["name"]: row for row in csv.DictReader(file)}
     assert {"'=1+1", 'O"Neil, Jo', "مريم"} <= set(rows)
     assert (rows["李雷"]["01_count_hits"], rows["李雷"]["11_ring"]) == ("solved", "tried")
+
+
+@pytest.mark.slow
+def test_a_browser_shows_names_as_they_were_typed(folder, tmp_path):
+    for name in AWKWARD_NAMES[:-1]:
+        leave_report(folder, name, failing=RING, minutes=9)
+    pilab("class", folder, "--html", tmp_path / "a.html")
+    with chromium() as browser, watched_page(browser, tmp_path.as_uri()) as page:
+        page.goto((tmp_path / "a.html").as_uri())
+        assert set(page.locator("tbody th").all_inner_texts()) == set(AWKWARD_NAMES[:-1])
 
 
 def test_the_anonymous_page_holds_no_name(folder, tmp_path):
