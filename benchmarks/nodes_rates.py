@@ -26,7 +26,8 @@ WINDOWS = [20, 40, 100, 200, 400]
 STUDIES = {
     "slow": (0.25, [], 20),
     "even": (None, [], 20),
-    "slight": (0.95, ["--rounds", str(LONG_RUN)], 5),
+    # A short turn starts with some quota in hand: a share of 0.95 slowed a node by only 2%.
+    "slight": (0.92, ["--rounds", str(LONG_RUN)], 5),
 }
 
 
@@ -72,7 +73,24 @@ def report_rounds(results):
         if node["name"] in each["slowed"]
     ]
     print(f"slight: the slowed node was slower by {', '.join(ratios)}")
-    for length in WINDOWS:
+    return report_windows(results)
+
+
+def handicapped(results):
+    """The even runs end to end, with exactly 5% taken from each node's speeds in turn."""
+    print("even, with 5% taken from one node's recorded speeds:")
+    speeds = {name: [] for name in NODES}
+    for node in (node for each in results for node in each["nodes"]):
+        speeds[node["name"]] += node["speeds"]
+    rounds = len(speeds[NODES[0]])
+    for slowed in NODES:
+        scaled = {**speeds, slowed: [0.95 * speed for speed in speeds[slowed]]}
+        nodes = [{"name": name, "shared": True, "speeds": scaled[name]} for name in NODES]
+        yield {"nodes": nodes, "rounds": rounds, "seconds": [*range(rounds)], "slowed": [slowed]}
+
+
+def report_windows(results):
+    for length in (length for length in WINDOWS if length <= results[0]["rounds"]):
         cases = [
             (judge(part), each["slowed"]) for each in results for part in windows(each, length)
         ]
@@ -108,6 +126,8 @@ def main():
                 json.loads(path.read_text()) for path in sorted(folder.glob(f"{study}-*.json"))
             ]
             met &= report_rounds(results) if study == "slight" else report_rate(study, results)
+            if study == "even":
+                report_windows(list(handicapped(results)))
     sys.exit(0 if met else "A target of 19 in 20 was missed.")
 
 
