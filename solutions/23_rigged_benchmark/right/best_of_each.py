@@ -1,8 +1,6 @@
 """Takes turns, and compares the best times."""
 
 
-
-
 def benchmark(versions, make_darts, clock):
     """The speed-up that our users would get from the proposed version."""
     old, new = versions["in use"], versions["proposed"]

@@ -1,6 +1,5 @@
 """Estimate pi with darts only in the cells that the circle's edge crosses."""
 
-
 import numpy as np
 
 

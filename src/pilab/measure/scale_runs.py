@@ -17,6 +17,7 @@ from pilab.measure.scale_csv import MAX_RANK_COUNTS, MAX_SECONDS
 from pilab.measure.scale_laws import Run
 from pilab.mpi.hosts import Host
 from pilab.mpi.launch import launch_command, launch_environment
+from pilab.mpi.remote import require_reachable
 
 RANKS, SIZE = "{ranks}", "{size}"
 LAUNCHERS = {"mpirun", "mpiexec", "srun", "orterun", "prterun"}
@@ -138,6 +139,7 @@ def count_cores(plan: Plan, ranks: int) -> int | None:
     if not plan.mpirun:
         elsewhere = Path(plan.command[0]).stem in LAUNCHERS  # it may reach other machines
         return None if elsewhere else cores.real_cores([cores.this_place()] * ranks)
+    require_reachable(plan.hosts)
     command = launch_command(cores.PROBE, ranks, plan.hosts)
     finished = run(command, timeout=PROBE_SECONDS, env=launch_environment())
     places = cores.places_in(finished.stdout)
