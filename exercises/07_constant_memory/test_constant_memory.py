@@ -86,7 +86,8 @@ def test_the_blocks_do_not_grow_with_the_samples(learner):
     asked.expect(fits, expected, cause, f"a call of throw({largest:_})")
 
 
-def test_the_peak_memory_is_under_20_mb(learner):
-    peak = learner.probe("survey(throw, 4_000_000) under tracemalloc", peak_megabytes, 4_000_000)
+def test_the_peak_memory_is_small(learner):
+    called = "survey(throw, 4_000_000) under tracemalloc"
+    peak = learner.probe(called, peak_megabytes, 4_000_000, seconds=30)  # tracing slows it
     cause = "Either arrays from finished blocks are kept, in a list perhaps, or a block is too big."
     peak.expect(peak.value < LIMIT_MB, f"under {LIMIT_MB} MB", cause, f"{peak.value:.1f} MB")

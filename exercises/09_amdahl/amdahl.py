@@ -15,6 +15,8 @@ def limit(serial_fraction: float) -> float:
 
 
 if __name__ == "__main__":
+    if SERIAL_FRACTION is None:
+        raise SystemExit("Set SERIAL_FRACTION first.")
     print("limit:", limit(SERIAL_FRACTION))
     for cores in range(1, 21):
         print(f"{cores:2} cores: speed-up", speed_up(SERIAL_FRACTION, cores))

@@ -16,4 +16,4 @@ def pass_on(comm: MPI.Comm, parcel: object) -> object:
 if __name__ == "__main__":
     comm = MPI.COMM_WORLD
     arrived = pass_on(comm, f"the parcel of rank {comm.rank}")
-    print(f"rank {comm.rank} now holds {arrived}")
+    print(f"rank {comm.rank} now holds {arrived}\n", end="")

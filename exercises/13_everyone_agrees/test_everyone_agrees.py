@@ -26,11 +26,6 @@ def play(module, comm, scores, target):
         return lookup(module, "play_until")(comm.Dup(), play_round, target)
     except NeverStops:
         return "never stops"
-    except TypeError as error:
-        if "NoneType" not in str(error):
-            raise
-        error.args = (f"{error}. Which ranks does that collective give its result to?",)
-        raise
 
 
 def played(learner, scores, target):

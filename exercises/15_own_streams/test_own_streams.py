@@ -2,7 +2,7 @@ import itertools
 
 from pilab.learn.worker import lookup
 
-SEEDS = [2017, 2018, 2019, 2020, 4034, 0, 1, 2, 3]
+SEEDS = [2017, 2018, 2019, 2020, 4034, 0, 1, 2, 3, *(2017 + 10**power for power in range(1, 10))]
 
 
 def repeats(module, comm, lists):
@@ -21,7 +21,7 @@ def draw(module, comm, seeds):
 
 
 def drawn(learner, seeds):
-    called = f"my_generator(comm, seed).random(2000) for the seeds {seeds}"
+    called = f"my_generator(comm, seed).random(2000) for seeds such as {seeds[:4]}"
     result = learner.probe_on_ranks(3, called, draw, seeds)
     for runs in result.value:
         cause = "Every rank must return what np.random.default_rng(...) gives."

@@ -14,6 +14,6 @@ def estimate_pi(hits: int, samples: int) -> float:
 
 
 if __name__ == "__main__":
-    x, y = np.random.default_rng(1).random((2, 100_000))
+    x, y = np.random.default_rng(1).random((2, 100_000))  # two rows of numbers
     hits = count_hits(x, y)
     print(f"{hits} hits, so pi is about {estimate_pi(hits, len(x))}")

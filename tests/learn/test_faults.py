@@ -34,6 +34,8 @@ FAULTS = {
         "from line_profiler import profile\n@profile()\ndef f(): 1",
         "no brackets",
     ),
+    "if on an array": (FUNCTION("return 1 if x < y else 0"), "whole array"),
+    "caret": (FUNCTION("return x^2"), "written **"),
     "skips itself": ("import pytest\npytest.skip('no', allow_module_level=True)", "Skipped"),
     "utf-16": (FUNCTION("return 3").encode("utf-16"), "Likely cause"),
     "escape codes": (FUNCTION("print('\\x1b[2J')"), "\\x1b[2J"),
@@ -79,7 +81,11 @@ def test_a_right_answer_passes_with_a_bom_and_crlf(workspace):
 @pytest.mark.mpi
 @pytest.mark.parametrize(
     ("on_rank_1", "says"),
-    [("1 / 0", "rank 1 at ring.py, line 3"), ("comm.barrier()", "deadlock")],
+    [
+        ("1 / 0", "rank 1 at ring.py, line 3"),
+        ("comm.barrier()", "deadlock"),
+        ("comm.rank + None", "None on this rank"),
+    ],
 )
 def test_a_fault_on_one_rank_is_explained(workspace, on_rank_1, says):
     source = f"def pass_on(comm, parcel):\n    if comm.rank == 1:\n        {on_rank_1}\n"

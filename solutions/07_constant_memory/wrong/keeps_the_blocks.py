@@ -1,4 +1,4 @@
-"""Throws in blocks, but keeps them all: test_the_peak_memory_is_under_20_mb"""
+"""Throws in blocks, but keeps them all: test_the_peak_memory_is_small"""
 
 from collections.abc import Callable
 

@@ -1,5 +1,6 @@
 """Says in plain words why a call did not come back."""
 
+import re
 from pathlib import Path
 
 from pilab.course.material import read_text
@@ -31,22 +32,47 @@ LIKELY_CAUSES = {
     "or a function is given the wrong arguments.",
 }
 
+# Mistakes that an exception's own words give away. These come before the causes above.
+TELLTALES = {
+    "name 'profile'": "@profile needs `from line_profiler import profile` at the top of the file.",
+    "GlobalProfiler.__call__": "Write @profile with no brackets after it.",
+    "truth value of an array": "`if`, `and` and `or` test one value, and this is a whole array. "
+    "Loop over it, or count its True values with NumPy.",
+    r"bitwise_xor|for \^": "In Python a power is written **, not ^.",
+    r"all\w+\(\) .*keyword argument 'root'": "That call answers every rank, so it has no root.",
+    "only integer scalar arrays|0-dimensional arrays|length-1 arrays": "A function for one number, "
+    "such as math.sqrt, was given an array. Use NumPy's own, such as np.sqrt.",
+    "'int' object is not iterable": "One number stands where several are needed. "
+    "A tuple of one needs its comma: (n,).",
+}
+NONE_ON_A_RANK = (
+    "A value is None on this rank. Only the root has the data before a bcast or scatter, "
+    "and only the root is given the result of a gather or reduce."
+)
+ALL_WAITING_IN = {
+    ".send(": "A deadlock: each of these ranks waits in send for a recv that no rank reaches.",
+    ".recv(": "A deadlock: each of these ranks waits in recv for a message that nobody sends.",
+}
+
 
 def explain(fault: Fault, path: Path, ranks: int | None) -> tuple[str, str]:
     """What happened, and its likely cause."""
-    if isinstance(fault.cause, Raised):
-        happened, cause = _exception(fault.cause, path)
-    else:
-        happened, cause = _breach(fault.cause, ranks)
     source = read_text(path).split("\n")
-    for rank, line in fault.lines.items():
-        if line and line <= len(source):
-            who = f"rank {rank} at " if ranks else "at "
-            happened += f"\n{who}{path.name}, line {line}: {source[line - 1].strip()[:100]}"
+    places = {
+        rank: f"{path.name}, line {line}: {source[line - 1].strip()[:150]}"
+        for rank, line in fault.lines.items()
+        if line and line <= len(source)
+    }
+    if isinstance(fault.cause, Raised):
+        happened, cause = _exception(fault.cause, path, ranks)
+    else:
+        happened, cause = _breach(fault.cause, ranks, list(places.values()))
+    for rank, place in places.items():
+        happened += f"\nrank {rank} at {place}" if ranks else f"\nat {place}"
     return happened, cause
 
 
-def _exception(raised: Raised, path: Path) -> tuple[str, str]:
+def _exception(raised: Raised, path: Path, ranks: int | None) -> tuple[str, str]:
     if raised.kind == "MissingName":
         return (
             f"{path.name} has nothing named {raised.message}",
@@ -56,13 +82,11 @@ def _exception(raised: Raised, path: Path) -> tuple[str, str]:
     if raised.kind == "Unreadable":
         return f"a {raised.message}, which the checks cannot read", "Return plain numbers or lists."
     happened = f"{raised.kind}: {raised.message}".removesuffix(": ")
-    if raised.kind == "NameError" and "'profile'" in raised.message:
-        return (
-            happened,
-            "@profile needs `from line_profiler import profile` at the top of the file.",
-        )
-    if "GlobalProfiler.__call__" in raised.message:
-        return happened, "Write @profile with no brackets after it."
+    for pattern, cause in TELLTALES.items():
+        if raised.line and re.search(pattern, raised.message):
+            return happened, cause
+    if ranks and raised.line and "NoneType" in raised.message:
+        return happened, NONE_ON_A_RANK
     if raised.line is None and raised.kind not in ("SyntaxError", "MemoryError"):
         return (
             f"something that the check could not use ({happened})",
@@ -78,17 +102,21 @@ def _exception(raised: Raised, path: Path) -> tuple[str, str]:
     return happened, cause
 
 
-def _breach(breach: Breach, ranks: int | None) -> tuple[str, str]:
+def _breach(breach: Breach, ranks: int | None, places: list[str]) -> tuple[str, str]:
     if breach is Breach.TIME and ranks:
-        return (
-            "no answer in time, so the ranks were stopped",
+        happened = "no answer in time, so the ranks were stopped"
+        for call, cause in ALL_WAITING_IN.items():
+            if places and all(call in place for place in places):
+                return happened, cause
+        return happened, (
             "A deadlock, if those lines wait for other ranks: every receive needs a matching "
-            "send, and every rank must make each collective call. Otherwise, an endless loop.",
+            "send, and every rank must make each collective call. Otherwise, an endless loop."
         )
     return {
         Breach.TIME: (
             "no answer in time, so the code was stopped",
-            "An endless loop, a wait for something that never comes, or far too much work.",
+            "An endless loop, a wait for something that never comes, or far too much work. "
+            "Python's own loops, sum() and min() are slow on a large array.",
         ),
         Breach.MEMORY: (
             f"over {MEMORY_BYTES >> 20} MB of memory in use, so the code was stopped",

@@ -11,7 +11,7 @@ from pilab.base.text import counted
 from pilab.course.material import read_text
 from pilab.learn.explain import explain
 from pilab.learn.limits import SECONDS, Breach
-from pilab.learn.result import NOTHING_RETURNED, Result, brief, report
+from pilab.learn.result import NOTHING_RETURNED, Result, as_typed, brief, report
 from pilab.learn.sandbox import Fault, Sandbox
 from pilab.learn.worker import lookup
 
@@ -48,7 +48,7 @@ class Learner:
 
     def call(self, name: str, *arguments: Any, seconds: float = SECONDS, **keywords: Any) -> Result:
         """name(*arguments, **keywords)."""
-        typed = [*map(brief, arguments), *(f"{key}={brief(v)}" for key, v in keywords.items())]
+        typed = [*map(as_typed, arguments), *(f"{key}={brief(v)}" for key, v in keywords.items())]
         called = f"{name}({', '.join(typed)})"
         request = (name, arguments, keywords)
         return self._ask(None, called, _call, request, seconds, NOTHING_RETURNED)

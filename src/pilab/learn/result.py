@@ -16,6 +16,9 @@ NOTHING_RETURNED = "Nothing came back: the TODO is still to do, or a `return` is
 
 
 class _Short(reprlib.Repr):
+    def repr1(self, x: Any, level: int) -> str:
+        return super().repr1(x.tolist() if hasattr(x, "tolist") else x, level)
+
     def repr_float(self, value: float, level: int) -> str:
         return repr(float(f"{value:.7g}"))
 
@@ -37,10 +40,13 @@ def plain(value: Any) -> Any:
 
 
 def brief(value: Any) -> str:
-    """The value as a learner would type it, cut short if it is long."""
-    if isinstance(value, tuple):
-        return _short.repr(tuple(plain(value[:13])))
-    return _short.repr(value if isinstance(value, range) else plain(value))
+    """The value as Python would show it, cut short if it is long."""
+    return _short.repr(value)
+
+
+def as_typed(argument: Any) -> str:
+    """An argument as a learner would type it, to try the call by hand."""
+    return f"np.array({brief(argument)})" if getattr(argument, "ndim", 0) else brief(argument)
 
 
 def same(got: Any, expected: Any, tolerance: float = 1e-9) -> bool:
