@@ -63,7 +63,9 @@ def speed(rounds: int, seconds: float, plot: Path | None) -> None:
         raise PilabError(f"{wrong[0]} did not estimate pi, so no time counts.")
 
     def lasting(name: str, share: float) -> int:
-        return round(share * seconds * 1e9 / trials[name].nanoseconds)
+        # The first trial was cold, and is too short for the fastest arms.
+        trial = round(0.1 * 1e9 / trials[name].nanoseconds)
+        return pi.samples_for(one_core[name], share * seconds, min(trial, 10**8))
 
     arms = {name: (arm, lasting(name, 0.25)) for name, arm in one_core.items()}
     arms[pi.SERIAL] = (one_core[pi.SERIAL], SERIAL_SAMPLES)
