@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -6,6 +7,8 @@ from pilab.base.processes import tool_environment
 from pilab.learn.workspace import init_workspace
 
 os.environ["PATH"] = tool_environment()["PATH"]
+# A shell starts background jobs deaf to Ctrl-C, and the children under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -45,7 +45,7 @@ def test_each_walker_stops_at_its_first_wall(learner):
         steps.expect_equal(expected, cause)
 
 
-def test_the_callers_states_are_left_alone(learner):
+def test_the_states_given_are_left_alone(learner):
     def states_afterwards(module):
         states = STATES[:3].copy()
         module.walk_all(states, 5, 20)

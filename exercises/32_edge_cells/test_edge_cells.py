@@ -45,7 +45,7 @@ def test_every_crossed_cell_is_listed_once(learner):
     for side in (1, 2, 4, 5, 25, 64):
         result, _, listed = surveyed(learner, side)
         crossed = cells_of(side)[1]
-        expected = f"the {len(crossed)} crossed cells"
+        expected = f"every crossed cell ({len(crossed)} in all)"
         if lost := crossed - set(listed):
             cause = "Where the circle is steep, it crosses several cells of one column."
             result.fail(expected, cause, got=f"no cell {min(lost)}")
@@ -77,7 +77,8 @@ def test_the_seed_chooses_the_darts(learner):
     result.expect(
         np.ptp(errors) > 0,
         "estimates that differ",
-        "Every seed gives the same darts, so there is no error bar. Place each dart at random.",
+        "Every seed gives the same estimate. Either the darts ignore the seed, "
+        "or they all hit or all miss: the radius is `side`, not 1.",
     )
     for _ in range(5):  # once could match by chance
         again = learner.call("estimate", 2000, 7)

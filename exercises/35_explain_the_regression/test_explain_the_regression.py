@@ -82,7 +82,7 @@ def test_a_dart_off_the_board_is_still_refused(learner):
     log.expect_equal("ValueError", "The input check costs a little user time. It is not to blame.")
 
 
-def test_the_cost_is_near_last_months(learner):
+def test_the_cost_is_near_the_old_one(learner):
     calls = learner.probe(f"today({DARTS} darts, log)", system_calls)
     calls.expect(
         calls.value <= DARTS // 50,

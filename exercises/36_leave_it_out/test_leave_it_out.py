@@ -23,7 +23,9 @@ def expect_names(result, names, cause):
 
 
 def expect_slow(learner, described, times, names, cause):
-    result = learner.probe(f"slow_nodes({described})", lambda module: module.slow_nodes(times))
+    rows = "".join(f"\n{name}: {[round(t, 2) for t in row]}" for name, row in times.items())
+    called = f"slow_nodes(times), with {described}:{rows}"
+    result = learner.probe(called, lambda module: module.slow_nodes(times))
     expect_names(result, names, cause)
 
 

@@ -45,8 +45,11 @@ def test_a_size_may_be_written_several_ways(typed):
 
 
 def test_blocks_and_seeds_have_streams_of_their_own():
-    counts = [CHUNKED["block_hits"](seed, block, 10**9) for seed in (1, 2) for block in range(3)]
-    assert len(set(counts)) == 6
+    def fingerprint(seed, block):
+        ends = [block * CHUNKED["BLOCK"] + size for size in (1_000, 10_000, 100_000)]
+        return tuple(CHUNKED["block_hits"](seed, block, end) for end in ends)
+
+    assert len({fingerprint(seed, block) for seed in (1, 2) for block in range(3)}) == 6
 
 
 def test_the_interval_holds_pi_about_95_times_in_100():

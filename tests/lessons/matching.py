@@ -4,7 +4,8 @@ import re
 
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
 VARYING = {
-    "timings": r"(?<![\d.])\d+\.\d{1,4}(?![\d.]*\d)",  # pi, with six decimals, stays exact
+    # Seconds, and short decimals. Pi, with six, stays exact.
+    "timings": r"(?<![\d.])\d+\.(?:\d+(?= s\b)|\d{1,4}(?![\d.]*\d))",
     "numbers": NUMBER,
 }
 GAP = "..."

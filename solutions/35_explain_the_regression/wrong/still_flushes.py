@@ -1,4 +1,4 @@
-"""Only respells the flush: test_the_cost_is_near_last_months"""
+"""Only respells the flush: test_the_cost_is_near_the_old_one"""
 
 import math
 import os

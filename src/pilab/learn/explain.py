@@ -21,7 +21,7 @@ LIKELY_CAUSES = {
     "SystemExit": "The code calls sys.exit() or exit(). Return a value instead.",
     "EOFError": USES_INPUT,
     "MemoryError": TOO_MUCH_MEMORY,
-    "NameError": "A name is misspelt, used before it is set, or not imported.",
+    "NameError": "A name is misspelt, not yet set or not imported, or is text that needs quotes.",
     "UnboundLocalError": "A variable is set in one branch of an `if`, and used after another.",
     "ModuleNotFoundError": "The import is misspelt, or names a package or file that is not "
     "installed. An answer needs only what its starter and its page mention.",
@@ -37,7 +37,9 @@ TELLTALES = {
     "name 'profile'": "@profile needs `from line_profiler import profile` at the top of the file.",
     "GlobalProfiler.__call__": "Write @profile with no brackets after it.",
     "truth value of an array": "`if`, `and` and `or` test one value, and this is a whole array. "
-    "Loop over it, or count its True values with NumPy.",
+    "Loop over it, or use np.count_nonzero, np.where or &.",
+    "Cannot cast ufunc": "The array's kind of number cannot hold that result, such as -1 in an "
+    "unsigned array, or a fraction in a whole one. Make it with another dtype.",
     r"bitwise_xor|for \^": "In Python a power is written **, not ^.",
     r"all\w+\(\) .*keyword argument 'root'": "That call answers every rank, so it has no root.",
     "only integer scalar arrays|0-dimensional arrays|length-1 arrays": "A function for one number, "

@@ -113,6 +113,7 @@ def likely_cause(a: Side, b: Side, moved: dict[str, float], verdict: Verdict) ->
     if computing < lost / 2 and (waits_more or not moved.keys() & TIMES[:2]):
         where = "cores_busy"
     else:
-        where = "user_seconds" if user >= system else "system_seconds"
+        # Asking the kernel takes user time too, so a near tie points to the kernel.
+        where = "user_seconds" if user >= 2 * system else "system_seconds"
     name = next((name for name in CAUSES[where] if sign * moved.get(name, 0) > 0), where)
     return Cause(name, CAUSES[where][name])
