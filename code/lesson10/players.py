@@ -14,14 +14,14 @@ def stream(key: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(SEED, spawn_key=(key,)))
 
 
-def score(rng: np.random.Generator) -> int:
-    x, y = rng.random((2, 100_000))
+def score(generator: np.random.Generator) -> int:
+    x, y = generator.random((2, 100_000))
     return int(np.count_nonzero(x * x + y * y <= 1))
 
 
 def by_rank(comm: MPI.Comm, players: list[int]) -> dict[int, int]:
-    rng = stream(comm.rank)
-    return {player: score(rng) for player in players[comm.rank :: comm.size]}
+    generator = stream(comm.rank)
+    return {player: score(generator) for player in players[comm.rank :: comm.size]}
 
 
 def by_position(comm: MPI.Comm, players: list[int]) -> dict[int, int]:

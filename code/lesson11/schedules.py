@@ -35,7 +35,7 @@ def dynamic(tasks: list[float]) -> Iterator[float]:
 
 def manage(tasks: list[float]) -> None:
     """Answer each request with a task's number, and at the end with None, once a worker."""
-    for answer in [*range(len(tasks)), *[None] * WORKERS]:
+    for answer in list(range(len(tasks))) + [None] * WORKERS:
         asker = comm.recv(source=MPI.ANY_SOURCE)
         comm.send(answer, dest=asker)
 

@@ -5,7 +5,7 @@
 #SBATCH --output=work/%x-%j.out
 #SBATCH --nodes=3
 # SBATCH --ntasks-per-node=2
-#SBATCH --time=2:00:00
+#SBATCH --time=1:00:00
 
 echo "Starting on $(hostname)"
 

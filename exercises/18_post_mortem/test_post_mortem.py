@@ -10,7 +10,7 @@ def judge(learner, job, right, otherwise, **why_not):
     answer.expect(chosen == right, f"a remedy that cures job {job}", why_not.get(chosen, otherwise))
 
 
-def test_job_a(learner):
+def test_job_A(learner):
     judge(
         learner,
         "A",
@@ -22,7 +22,7 @@ def test_job_a(learner):
     )
 
 
-def test_job_b(learner):
+def test_job_B(learner):
     judge(
         learner,
         "B",
@@ -33,7 +33,7 @@ def test_job_b(learner):
     )
 
 
-def test_job_c(learner):
+def test_job_C(learner):
     judge(
         learner,
         "C",
@@ -46,7 +46,7 @@ def test_job_c(learner):
     )
 
 
-def test_job_d(learner):
+def test_job_D(learner):
     judge(
         learner,
         "D",
@@ -56,7 +56,7 @@ def test_job_d(learner):
     )
 
 
-def test_job_e(learner):
+def test_job_E(learner):
     judge(
         learner,
         "E",
@@ -67,7 +67,7 @@ def test_job_e(learner):
     )
 
 
-def test_job_f(learner):
+def test_job_F(learner):
     judge(
         learner,
         "F",
@@ -78,7 +78,7 @@ def test_job_f(learner):
     )
 
 
-def test_job_b_gets_enough_time_but_not_too_much(learner):
+def test_job_B_gets_enough_time_but_not_too_much(learner):
     answer = learner.value("MINUTES_FOR_B")
     limit, expected = answer.value, "what job B needs, with something to spare"
     answer.expect(isinstance(limit, Real), expected, "Give a number of minutes, with no quotes.")

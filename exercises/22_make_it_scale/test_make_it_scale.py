@@ -24,7 +24,7 @@ def on_three_ranks(learner, frames, bright=0):
     return result, *map(list, zip(*result.value, strict=True))
 
 
-def test_every_rank_returns_the_brightest_frames_sum(learner):
+def test_every_rank_returns_the_sum_of_the_brightest_frame(learner):
     for frames, bright in [(10, 0), (10, 4), (10, 9), (2, 1)]:
         result, answers, _, _ = on_three_ranks(learner, frames, bright)
         cause = "Is a frame left out? Are the ranks' results combined by taking the largest?"

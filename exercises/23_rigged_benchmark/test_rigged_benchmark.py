@@ -61,7 +61,10 @@ def test_the_problem_is_the_size_that_users_bring(learner):
 
 
 def test_only_the_counting_is_timed(learner):
-    cause = "Is anything but one call of the counter between two readings of `clock`?"
+    cause = (
+        "Time with `clock` and no other: the simulated machine shows only there. "
+        "Put nothing but one call of the counter between two readings."
+    )
     expect_twice_as_fast(learner, "with no noise", lambda run, name, turn: 1, cause)
 
 

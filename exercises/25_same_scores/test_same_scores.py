@@ -9,7 +9,7 @@ def on_teams(module, comm, teams, players, seed):
 
 def count_calls(module, comm):
     score, calls = module.score, []
-    module.score = lambda rng: calls.append(rng) or score(rng)
+    module.score = lambda generator: calls.append(generator) or score(generator)
     try:
         module.all_scores(comm, list(PLAYERS), 1)
     finally:

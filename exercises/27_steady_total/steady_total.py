@@ -11,9 +11,9 @@ def total(comm: MPI.Comm, values: list[float]) -> float:
 
 
 if __name__ == "__main__":
-    comm, rng = MPI.COMM_WORLD, np.random.default_rng(1)
-    credits = rng.uniform(0, 1e6, 1000)
-    ledger = np.concatenate([credits, rng.random(1000), -credits]).tolist()
+    comm, generator = MPI.COMM_WORLD, np.random.default_rng(1)
+    credits = generator.uniform(0, 1e6, 1000)
+    ledger = np.concatenate([credits, generator.random(1000), -credits]).tolist()
     answer = total(comm, ledger[comm.rank :: comm.size])
     if comm.rank == 0:
         print(answer)

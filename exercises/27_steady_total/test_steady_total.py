@@ -9,9 +9,9 @@ DEALS = ["in stretches", "like cards", "shuffled", "all to the last rank", "to a
 
 
 def ledger(seed):
-    rng = np.random.default_rng(seed)
-    credits = rng.uniform(0, 1e6, 1000)
-    return np.concatenate([credits, rng.random(1000), -credits]).tolist()
+    generator = np.random.default_rng(seed)
+    credits = generator.uniform(0, 1e6, 1000)
+    return np.concatenate([credits, generator.random(1000), -credits]).tolist()
 
 
 def every_deal(module, comm, values):
@@ -85,6 +85,19 @@ def test_the_total_is_accurate(learner):
             else "That is far out. Did a NumPy integer overflow, or is the total still in units?",
             got=f"{result.value[0][0]}, which is out by {error:.1e}",
         )
+
+
+def test_equal_entries_are_added_accurately_too(learner):
+    cause = "Equal entries all round the same way, so their errors add up. Is the unit fine enough?"
+    for entry in (0.01, 1 / 30):
+        called = f"total(comm, values) for 9999 entries of {entry}"
+        result = learner.probe_on_ranks(
+            3, called, lambda module, comm, values: module.total(comm, values), [entry] * 3333
+        )
+        exact = math.fsum([entry] * 9999)
+        error = abs(result.value[0] - exact)
+        got = f"{result.value[0]}, which is out by {error:.1e}"
+        result.expect(error <= 1e-10, f"{exact}, to within 1e-10", cause, got)
 
 
 def test_little_is_sent(learner):

@@ -28,6 +28,8 @@ def work(comm: MPI.Comm, do: Callable[[int], int]) -> None:
 
 
 if __name__ == "__main__":
+    if MPI.COMM_WORLD.size < 2:
+        raise SystemExit("This needs a manager and some workers: start it with mpirun -n 3.")
 
     def square(task: int) -> int:
         time.sleep(0.4 if MPI.COMM_WORLD.rank == 1 else 0.05)

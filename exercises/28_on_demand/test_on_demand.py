@@ -38,6 +38,8 @@ def test_every_task_is_done_once_and_every_worker_stops(learner):
         result, results, done = managed(learner, tasks)
         squares = [task * task for task in tasks]
         cause = "A result is lost or made up. Which message carries a worker's last one?"
+        if squares and list(results) == [None, *squares[1:]]:
+            cause = "Task 0's result is lost. `if number:` is false for 0, as well as for None."
         same = sorted(results, key=repr) == sorted(squares, key=repr)
         result.expect(same, str(squares), cause, str(results))
         cause = "A task is handed out twice, or not at all."

@@ -51,4 +51,6 @@ def test_the_lesson_has_the_usual_parts(lesson):
     assert lesson.path.name in (ROOT / "lessons/index.md").read_text()
     for exercise in exercises_in(ROOT):
         if exercise.lesson == lesson.path.stem:
-            assert f"../exercises/{exercise.name}/README.md" in lesson.text
+            link = f"../exercises/{exercise.name}/README.md)"
+            assert link in lesson.text
+            assert (f"{link} (stretch)" in lesson.text) == exercise.is_stretch

@@ -1,4 +1,4 @@
-"""Gives up its place in the queue: test_job_c"""
+"""Gives up its place in the queue: test_job_C"""
 
 JOB_A = "program"
 JOB_B = "time"

@@ -1,4 +1,4 @@
-"""Asks for memory that no node has: test_job_a"""
+"""Asks for memory that no node has: test_job_A"""
 
 JOB_A = "memory"
 JOB_B = "time"

@@ -1,4 +1,4 @@
-"""Leaves nothing to spare: test_job_b_gets_enough_time_but_not_too_much"""
+"""Leaves nothing to spare: test_job_B_gets_enough_time_but_not_too_much"""
 
 JOB_A = "program"
 JOB_B = "time"

@@ -1,4 +1,4 @@
-"""Only rank 0 is told: test_every_rank_returns_the_brightest_frames_sum"""
+"""Only rank 0 is told: test_every_rank_returns_the_sum_of_the_brightest_frame"""
 
 import time
 from collections.abc import Callable

@@ -4,9 +4,9 @@ import numpy as np
 from mpi4py import MPI
 
 
-def score(rng: np.random.Generator) -> float:
+def score(generator: np.random.Generator) -> float:
     """The mean distance from the corner of 100 darts."""
-    x, y = rng.random((2, 100))
+    x, y = generator.random((2, 100))
     return float(np.sqrt(x * x + y * y).mean())
 
 
@@ -14,6 +14,6 @@ def all_scores(comm: MPI.Comm, players: list[int], seed: int) -> dict[int, float
     """Every player's score, on every rank."""
     mine = {}
     for player in players[comm.rank :: comm.size]:
-        rng = np.random.default_rng([seed, player % 2**32])
-        mine[player] = score(rng)
+        generator = np.random.default_rng([seed, player % 2**32])
+        mine[player] = score(generator)
     return {player: value for part in comm.allgather(mine) for player, value in part.items()}

@@ -37,7 +37,9 @@ TELLTALES = {
     "name 'profile'": "@profile needs `from line_profiler import profile` at the top of the file.",
     "GlobalProfiler.__call__": "Write @profile with no brackets after it.",
     "truth value of an array": "`if`, `and` and `or` test one value, and this is a whole array. "
-    "Loop over it, or use np.count_nonzero, np.where or &.",
+    "Loop over it, or use np.count_nonzero, np.where, np.array_equal or &.",
+    "is an empty sequence|argument is empty|zero-size array": "There is nothing to choose from: "
+    "this share is empty, as when ranks outnumber the pieces of work.",
     "Cannot cast ufunc": "The array's kind of number cannot hold that result, such as -1 in an "
     "unsigned array, or a fraction in a whole one. Make it with another dtype.",
     r"bitwise_xor|for \^": "In Python a power is written **, not ^.",
@@ -49,7 +51,7 @@ TELLTALES = {
 }
 NONE_ON_A_RANK = (
     "A value is None on this rank. Only the root has the data before a bcast or scatter, "
-    "and only the root is given the result of a gather or reduce."
+    "and only the root is given the result of a gather or reduce. exscan gives rank 0 None."
 )
 ALL_WAITING_IN = {
     ".send(": "A deadlock: each of these ranks waits in send for a recv that no rank reaches.",
