@@ -7,6 +7,7 @@ line for line into one that matches.
 """
 
 import argparse
+import re
 import sys
 import tempfile
 import textwrap
@@ -20,6 +21,8 @@ from tests.lessons.matching import align
 
 BLOCK_SECONDS = 240
 NOTES = {"not run", "fails", "excerpt", "timings", "numbers", "any order", "needs", "on cluster"}
+# On a terminal these lines wipe themselves out, and only a slow run prints any.
+PROGRESS = re.compile(r"^[\d.]+% of .* done, about \d+ s to go\n", re.MULTILINE)
 
 
 class LessonError(Exception):
@@ -44,7 +47,8 @@ def run_commands(block, workspace):
     if finished.timed_out or finished.ok == ("fails" in block.notes):
         ending = "ran out of time" if finished.timed_out else f"exited {finished.returncode}"
         raise LessonError(f"it {ending}:\n{finished.stdout}")
-    return finished.stdout.replace(f"{workspace}/", "").replace(str(workspace), ".")
+    output = PROGRESS.sub("", finished.stdout)
+    return output.replace(f"{workspace}/", "").replace(str(workspace), ".")
 
 
 def check_excerpt(block, workspace):

@@ -24,6 +24,7 @@ def with_marks(lesson):
     marks = [pytest.mark.mpi] * bool(re.search(r"mpirun|pilab (profile|scale|nodes)", lesson.text))
     marks += [pytest.mark.slow] * (lesson.path.name[:2] > LAST_QUICK_LESSON)
     marks += [pytest.mark.cluster] * uses_cluster(lesson)
+    marks += [pytest.mark.alone] * bool(re.search(r"pilab (compare|nodes)", lesson.text))
     return pytest.param(lesson, id=lesson.path.stem, marks=marks)
 
 

@@ -40,6 +40,7 @@ def test_temperature_and_clock_are_shown_where_they_were_read(tmp_path):
     assert all(text in drawn for text in ("Temperature", "Clock", "hot (fades)"))
 
 
+@pytest.mark.alone
 @pytest.mark.cluster
 @pytest.mark.mpi
 @pytest.mark.parametrize(
