@@ -9,7 +9,7 @@ import pytest
 from pilab.base.errors import PilabError
 from pilab.course.exercises import exercises_in, find_exercise
 from pilab.learn.progress import Standing, open_progress
-from pilab.learn.workspace import init_workspace
+from pilab.learn.workspace import find_workspace, init_workspace
 
 PROGRESS_VERSION_1 = """{"format": "pilab-progress", "version": 1, "exercises": {"01_count_hits":
 {"solved": false, "attempts": 2, "hints": 1, "saw_solution": true, "checked_at": 20.5,
@@ -38,6 +38,12 @@ def test_init_overwrites_nothing_in_a_folder_that_it_did_not_make(tmp_path):
     (tmp_path / "README.md").write_text("mine")
     assert init_workspace(tmp_path).kept == ["README.md"]
     assert not (tmp_path / "solutions").exists()
+
+
+def test_a_site_inside_a_workspace_is_not_taken_for_one(workspace):
+    for folder in ("lessons", "exercises"):
+        (workspace / "site" / folder).mkdir(parents=True)
+    assert find_workspace(workspace / "site/lessons") == workspace
 
 
 def test_progress_of_version_1_opens_whole(workspace):

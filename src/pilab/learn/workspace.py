@@ -25,7 +25,8 @@ class Changes:
 
 
 def is_workspace(folder: Path) -> bool:
-    return (folder / "exercises").is_dir() and (folder / "lessons").is_dir()
+    """A built site has the same folders, but no Markdown in them."""
+    return (folder / "exercises").is_dir() and any(folder.glob("lessons/*.md"))
 
 
 def find_workspace(start: Path | None = None) -> Path:
