@@ -13,6 +13,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from safe_mpi import on_rank_0, start_mpi
+
+# isort: split
 from chunked_numpi import report
 from fast_kernels import load_kernel
 from fast_options import Options, read_options
@@ -29,8 +32,6 @@ def start() -> tuple[Intracomm | None, Options]:
     """Join the other ranks if a launcher started this process. Alone, it needs no MPI."""
     if not any(name.startswith(("OMPI_COMM_WORLD", "PMI", "SLURM_STEP")) for name in os.environ):
         return None, read_options()
-    from safe_mpi import on_rank_0, start_mpi
-
     comm = start_mpi()
     return comm, on_rank_0(comm, read_options)
 

@@ -7,8 +7,10 @@ import time
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
-import numpy as np
 from safe_mpi import on_rank_0, start_mpi
+
+# isort: split
+import numpy as np
 
 BLOCK = 100_000  # samples a block: small enough to stay in the processor's cache
 

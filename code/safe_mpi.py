@@ -1,16 +1,18 @@
-"""Start MPI so that a mistake ends the job with one message, never a hang or a wrong answer."""
+"""Start MPI so that a mistake ends the job with one message, never a hang or a wrong answer.
+
+Import this before any package that one node may lack.
+"""
 
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import time
 import traceback
 import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn, TypeVar
-
-import mpi4py
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Intracomm
@@ -33,12 +35,14 @@ MISMATCH = (
 
 def start_mpi() -> Intracomm:
     """MPI.COMM_WORLD, checked. From here on, an error on any rank ends them all."""
-    mpi4py.rc(initialize=False, finalize=True)
     warnings.filterwarnings("ignore", "suspicious MPI execution")  # said better below
     try:
+        import mpi4py
+
+        mpi4py.rc(initialize=False, finalize=True)
         from mpi4py import MPI
     except (ImportError, RuntimeError):
-        sys.exit("mpi4py found no MPI library. Install one with: pip install mpich")
+        sys.exit("mpi4py is missing, or found no MPI library. Try: pip install mpi4py mpich")
     library = MPI.get_vendor()[0]
     if "OMPI_COMM_WORLD_SIZE" in os.environ and library == "MPICH":
         stop_unconnected(MISMATCH.format(library=library))
@@ -46,7 +50,7 @@ def start_mpi() -> Intracomm:
         MPI.Init_thread()
     if MPI.COMM_WORLD.size == 1 and as_launched()[1] > 1:
         stop_unconnected(MISMATCH.format(library=library))
-    sys.excepthook = lambda _type, error, _trace: abort(MPI.COMM_WORLD, error)
+    sys.excepthook = lambda _type, error, _trace: abort(error, MPI.COMM_WORLD)
     return MPI.COMM_WORLD
 
 
@@ -79,11 +83,18 @@ def stop_unconnected(message: str) -> NoReturn:
     sys.exit(message if as_launched()[0] == 0 else 0)
 
 
-def abort(comm: Intracomm, error: BaseException) -> None:
+def abort(error: BaseException, comm: Intracomm | None = None) -> None:
     """End every rank. Left alone, the others would wait for this one for ever."""
+    rank, size = (comm.rank, comm.size) if comm else as_launched()
     if not isinstance(error, KeyboardInterrupt):
         details = "".join(traceback.format_exception(error))
-        print(f"{details}Rank {comm.rank} failed, so the job ends.", file=sys.stderr, flush=True)
-    if comm.size > 1:
+        print(f"{details}Rank {rank} failed, so the job ends.", file=sys.stderr, flush=True)
+    if size > 1:
         time.sleep(0.2)  # lets the launcher pass that message on first
-        comm.Abort(1)
+        if comm:
+            comm.Abort(1)
+        signal.raise_signal(signal.SIGTERM)  # before MPI starts, MPICH heeds only a signal
+
+
+if as_launched()[1] > 1:
+    sys.excepthook = lambda _type, error, _trace: abort(error)

@@ -16,7 +16,8 @@ from pilab.measure.profile_records import Rank
 from tests.support.cluster import hidden, on_cluster
 from tests.support.commands import PILAB, ROOT, eventually, pilab, processes_mentioning, require
 
-MODES = [pytest.param([], id="lines"), pytest.param(["--sample"], id="samples")]
+SAMPLING = pytest.mark.skipif(sys.platform == "darwin", reason="on macOS py-spy needs root")
+MODES = [pytest.param([], id="lines"), pytest.param(["--sample"], id="samples", marks=SAMPLING)]
 UNEVEN = """\
 import time
 from mpi4py import MPI
@@ -156,6 +157,7 @@ def test_one_failing_rank_ends_the_job(folder, mode, fault, said):
 @pytest.mark.mpi
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@SAMPLING
 def test_no_rank_or_sampler_outlives_pilab(folder, ending):
     (folder / "job.py").write_text("import time\nopen('started', 'w')\ntime.sleep(600)\n")
     command = [*PILAB, "profile", "--sample", "-n", "2", "job.py"]
@@ -201,6 +203,7 @@ def test_a_bad_command_is_refused_before_anything_runs(folder, arguments, said):
     assert not (folder / "profiles").exists()
 
 
+@SAMPLING
 def test_a_refused_sampler_says_why_and_the_line_profile_still_works(folder):
     """A process that is not dumpable may be read only with CAP_SYS_PTRACE."""
     require("setpriv")

@@ -97,6 +97,20 @@ def test_an_error_on_one_rank_ends_the_job():
 
 
 @pytest.mark.mpi
+@pytest.mark.parametrize("program", ["mpi", "fast"])
+def test_a_package_missing_on_one_rank_ends_the_job(program, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "if '1' in (os.getenv('PMI_RANK'), os.getenv('OMPI_COMM_WORLD_RANK')):\n"
+        "    sys.modules['numpy'] = None"
+    )
+    environment = {"PYTHONPATH": str(tmp_path)}
+    finished = python(f"code/{program}_numpi.py", "10", ranks=3, timeout=60, env=environment)
+    assert finished.returncode != 0 and not finished.timed_out
+    assert "Rank 1 failed" in finished.stderr
+
+
+@pytest.mark.mpi
 def test_processes_that_are_each_rank_0_of_1_give_one_error_and_no_answer():
     runs = [
         python(
