@@ -34,6 +34,7 @@ SERIAL, CHUNKED = "serial_numpi.py", "chunked_numpi.py"
 PLAIN_NUMBA, CPP = "A plain Numba loop", "C++ with mt19937_64"
 NUMPY, NUMBA, C = "fast_numpi.py, NumPy kernel", "fast_numpi.py, Numba kernel", "C with intrinsics"
 ONE, TWO_THREADS, TWO_RANKS = "One core, whole program", "Two threads", "Two ranks"
+TWO_RANKS_DYNAMIC = "Two ranks, dynamic"
 TWO_COPIES = "Two separate runs at once"
 
 

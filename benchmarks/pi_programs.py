@@ -74,6 +74,7 @@ def speed(rounds: int, seconds: float, plot: Path | None) -> None:
         pi.TWO_THREADS: (pi.fast_program("--threads", "2"), shared),
         pi.ONE: (pi.fast_program(), shared),
         pi.TWO_RANKS: (pi.fast_program(ranks=2), shared),
+        pi.TWO_RANKS_DYNAMIC: (pi.fast_program("--schedule", "dynamic", ranks=2), shared),
     }
     timings = pi.interleaved(arms | programs | {pi.TWO_COPIES: (pi.two_copies, shared)}, rounds)
     pi.require_same_hits([each for name in programs for each in timings[name]], "Sharing the work")
@@ -101,6 +102,7 @@ def speed_targets(times: Times) -> None:
         (pi.NUMBA, pi.SERIAL, 50),
         (pi.TWO_THREADS, pi.ONE, 1.8),
         (pi.TWO_RANKS, pi.ONE, 1.8),
+        (pi.TWO_RANKS_DYNAMIC, pi.ONE, 1.8),
     ]:
         if new in times:
             name = f"{new} against {'one' if old == pi.ONE else 'serial'}"
