@@ -28,6 +28,9 @@ def pytest_runtest_makereport():
     return report
 
 
+pytest_make_collect_report = pytest_runtest_makereport  # a whole file can be skipped too
+
+
 @pytest.fixture(autouse=True)
 def take_turns(request, tmp_path_factory):
     """A test marked `alone` waits until no other is running, and holds the others back."""
