@@ -1,18 +1,24 @@
 """Stored files: written whole or not at all, versioned, and never lost to an overwrite."""
 
+import hashlib
 import itertools
 import json
 import uuid
 from pathlib import Path
 from typing import Any
 
-from pilab.base.errors import PilabError
+from pilab.base.errors import PilabError, UsageError
 
 MAX_RECORD_BYTES = 10_000_000
 
 
 class DamagedRecord(PilabError):
     """The file is not a record of the kind asked for."""
+
+
+def require_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Name a folder, new or existing.")
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -60,3 +66,16 @@ def read_record(path: Path, kind: str, newest: int) -> dict[str, Any]:
             f"this one reads up to {newest}). Upgrade pilab to open it."
         )
     return record
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def read_manifest(path: Path, kind: str, newest: int) -> dict[str, str]:
+    """The digest of each file as pilab wrote it. With no manifest, none counts as pilab's."""
+    try:
+        files = read_record(path, kind, newest).get("files")
+    except (FileNotFoundError, DamagedRecord):
+        return {}
+    return files if isinstance(files, dict) else {}

@@ -1,11 +1,17 @@
 """A learner's folder: finding it, filling it, and replacing an answer without losing it."""
 
-import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pilab.base.errors import UsageError
-from pilab.base.storage import DamagedRecord, keep_copy, read_record, write_record, write_whole
+from pilab.base.storage import (
+    digest,
+    keep_copy,
+    read_manifest,
+    require_folder,
+    write_record,
+    write_whole,
+)
 from pilab.course.exercises import Exercise, exercises_in
 from pilab.course.material import files_under, material_root
 
@@ -62,37 +68,23 @@ def shipped_files(workspace: Path) -> dict[str, bytes]:
 def init_workspace(folder: Path) -> Changes:
     """Add what is missing, and update what is still as pilab wrote it. Nothing else is touched."""
     workspace = folder.resolve()
-    if workspace.exists() and not workspace.is_dir():
-        raise UsageError(f"{folder} is a file. Name a folder, new or existing.")
+    require_folder(folder)
     manifest = workspace / STATE / "workspace.json"
-    written = _read_manifest(manifest)
+    written = read_manifest(manifest, "workspace", VERSION)
     (workspace / "work").mkdir(parents=True, exist_ok=True)
     changes = Changes()
     for name, content in shipped_files(workspace).items():
         path = workspace / name
-        present = _digest(path.read_bytes()) if path.exists() else None
-        if present not in (None, written.get(name), _digest(content)):
+        present = digest(path.read_bytes()) if path.exists() else None
+        if present not in (None, written.get(name), digest(content)):
             changes.kept.append(name)
             continue
-        if present != _digest(content):
+        if present != digest(content):
             write_whole(path, content)
             (changes.updated if present else changes.added).append(name)
-        written[name] = _digest(content)
+        written[name] = digest(content)
     write_record(manifest, "workspace", VERSION, {"files": written})
     return changes
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _read_manifest(path: Path) -> dict[str, str]:
-    """Without a manifest every differing file counts as the learner's, which loses nothing."""
-    try:
-        files = read_record(path, "workspace", VERSION).get("files")
-    except (FileNotFoundError, DamagedRecord):
-        return {}
-    return files if isinstance(files, dict) else {}
 
 
 def replace_answer(workspace: Path, exercise: Exercise, source: Path) -> Path | None:

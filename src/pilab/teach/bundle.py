@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pilab.base.errors import UsageError
+from pilab.base.storage import require_folder
 from pilab.course.material import material_root
 from pilab.teach.bundle_download import Download, download
 from pilab.teach.bundle_targets import Target
 from pilab.teach.bundle_wheel import MATERIAL, PACKAGE, pack_pilab
-from pilab.teach.output_folder import fill_folder, require_folder
+from pilab.teach.output_folder import fill_folder
 from pilab.teach.site import site_of
 
 VERSION = 1

@@ -1,22 +1,16 @@
 """Fills a folder with generated files, and never destroys what someone else put there."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from pilab.base.errors import PilabError, UsageError
-from pilab.base.storage import DamagedRecord, read_record, write_record, write_whole
+from pilab.base.errors import PilabError
+from pilab.base.storage import digest, read_manifest, require_folder, write_record, write_whole
 from pilab.base.text import counted
 
 VERSION = 1
 NAMED_AT_MOST = 5
 
 Files = Mapping[str, bytes | Path]  # by path within the folder: the content, or a file to copy
-
-
-def require_folder(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. Name a folder, new or existing.")
 
 
 def fill_folder(folder: Path, kind: str, files: Files, *, prune: bool) -> None:
@@ -27,7 +21,7 @@ def fill_folder(folder: Path, kind: str, files: Files, *, prune: bool) -> None:
     require_folder(folder)
     manifest = folder / f".pilab-{kind}.json"
     ours = _unchanged_files(manifest, kind)
-    wanted = {name: _digest(content) for name, content in files.items()}
+    wanted = {name: digest(_content(content)) for name, content in files.items()}
     due = [name for name in files if _digest_at(folder / name) != wanted[name]]
     if in_the_way := [name for name in due if name not in ours and _is_taken(folder / name)]:
         more = ", ..." if in_the_way[NAMED_AT_MOST:] else ""
@@ -48,18 +42,13 @@ def fill_folder(folder: Path, kind: str, files: Files, *, prune: bool) -> None:
 
 
 def _unchanged_files(manifest: Path, kind: str) -> dict[str, str]:
-    """Without a manifest nothing counts as ours, which loses nothing."""
-    try:
-        written = read_record(manifest, kind, VERSION).get("files")
-    except (FileNotFoundError, DamagedRecord):
-        return {}
     folder = manifest.parent.resolve()
     return {
-        name: digest
-        for name, digest in (written.items() if isinstance(written, dict) else ())
+        name: written
+        for name, written in read_manifest(manifest, kind, VERSION).items()
         if (folder / name).resolve().is_relative_to(folder)
-        and digest
-        and _digest_at(folder / name) == digest
+        and written
+        and _digest_at(folder / name) == written
     }
 
 
@@ -71,9 +60,5 @@ def _content(content: bytes | Path) -> bytes:
     return content.read_bytes() if isinstance(content, Path) else content
 
 
-def _digest(content: bytes | Path) -> str:
-    return hashlib.sha256(_content(content)).hexdigest()
-
-
 def _digest_at(path: Path) -> str | None:
-    return _digest(path) if path.is_file() else None
+    return digest(path.read_bytes()) if path.is_file() else None
