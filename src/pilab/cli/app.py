@@ -4,9 +4,10 @@ import functools
 import importlib
 import sys
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from pilab.base.errors import PilabError
 from pilab.cli.terminal import complain
@@ -37,6 +38,24 @@ GROUPS = {
         "bundle": "bundle",
     },
 }
+
+
+class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return with_bare_flags(super().get_params(ctx))
+
+
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return with_bare_flags(super().get_params(ctx))
+
+
+def with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help would show `--all <bool>`, as if the flag took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
 
 
 def show_version(wanted: bool) -> None:
@@ -72,6 +91,7 @@ def interruptible(command: Callable[..., None]) -> Callable[..., None]:
 def build_app(called: str = "") -> typer.Typer:
     """The application. Only the command called is imported, so that each starts quickly."""
     app = typer.Typer(
+        cls=Group,
         callback=options,
         no_args_is_help=True,
         add_completion=False,
@@ -83,7 +103,7 @@ def build_app(called: str = "") -> typer.Typer:
     for group, name, module_name in [each for each in commands if each[1] == called] or commands:
         module = importlib.import_module(f"pilab.cli.{module_name}")
         settings = getattr(module, "CONTEXT_SETTINGS", None)
-        register = app.command(name, rich_help_panel=group, context_settings=settings)
+        register = app.command(name, cls=Command, rich_help_panel=group, context_settings=settings)
         register(interruptible(module.command))
     return app
 
