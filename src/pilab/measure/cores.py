@@ -63,9 +63,14 @@ def this_place(root: Path = Path("/")) -> Place:
     host = socket.gethostname()
     if not hasattr(os, "sched_getaffinity"):  # macOS
         return Place(host, host, [str(core) for core in range(psutil.cpu_count(False) or 1)])
+    cores = physical_cores(os.sched_getaffinity(0), root)
+    return Place(machine_identity(root), host, cores, cpu_quota(root))
+
+
+def machine_identity(root: Path = Path("/")) -> str:
+    """The same for containers and practice nodes that run on one kernel."""
     # Not machine-id, which is the same on every Pi whose card was copied from one image.
-    machine = _read(root / "proc/sys/kernel/random/boot_id") or host
-    return Place(machine, host, physical_cores(os.sched_getaffinity(0), root), cpu_quota(root))
+    return _read(root / "proc/sys/kernel/random/boot_id") or socket.gethostname()
 
 
 def physical_cores(cpus: Iterable[int], root: Path) -> list[str]:

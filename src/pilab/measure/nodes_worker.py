@@ -8,10 +8,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pilab.base.sensors import read_sensors
+from pilab.measure.cores import machine_identity
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Intracomm
@@ -45,14 +45,6 @@ print(throw(float(sys.argv[1])))
 def darts_a_second(seconds: float) -> float:
     command = [sys.executable, "-I", "-S", "-c", DARTS, str(seconds)]
     return float(subprocess.check_output(command, stdin=subprocess.DEVNULL, timeout=60))
-
-
-def machine_identity() -> str:
-    """The same for containers and practice nodes that run on one kernel."""
-    try:
-        return Path("/proc/sys/kernel/random/boot_id").read_text()
-    except OSError:
-        return socket.gethostname()
 
 
 def usable_cores() -> list[int]:
