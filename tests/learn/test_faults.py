@@ -61,6 +61,12 @@ def test_a_fault_is_explained(workspace, fault):
     assert eventually(lambda: not processes_mentioning(workspace))
 
 
+def test_a_file_that_cannot_be_imported_is_not_blamed_on_the_first_answer(workspace):
+    said = explanation(verdict_on(workspace, 'JOB_A = "program"\nJOB_C = wait', "post_mortem"))
+    assert "before anything could be checked" in said and "line 2: JOB_C = wait" in said
+    assert "JOB_A" not in said
+
+
 def test_a_deleted_file_points_to_reset(workspace):
     exercise = find_exercise(workspace, "1")
     exercise.answer.unlink()

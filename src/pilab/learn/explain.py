@@ -100,9 +100,8 @@ def _exception(raised: Raised, path: Path, ranks: int | None) -> tuple[str, str]
     cause = LIKELY_CAUSES.get(
         raised.kind, "That line fails with these arguments. Try them by hand."
     )
-    if raised.loading and raised.kind != "SyntaxError":
-        happened = f"{happened}, while the file was being imported"
-        cause += f" {GUARD}" if raised.kind in ("SystemExit", "EOFError", "IndexError") else ""
+    if raised.loading and raised.kind in ("SystemExit", "EOFError", "IndexError"):
+        cause += f" {GUARD}"
     return happened, cause
 
 

@@ -13,7 +13,7 @@ from pilab.learn.explain import explain
 from pilab.learn.limits import SECONDS, Breach
 from pilab.learn.result import NOTHING_RETURNED, Result, as_typed, brief, report
 from pilab.learn.sandbox import Fault, Sandbox
-from pilab.learn.worker import lookup
+from pilab.learn.worker import Raised, lookup
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -100,6 +100,8 @@ class Learner:
             del self._sandboxes[ranks]
             self.hung = fault.cause is Breach.TIME
             happened, cause = explain(fault, self.path, ranks)
+            if isinstance(fault.cause, Raised) and fault.cause.loading:
+                called = f"import {self.path.stem}, before anything could be checked"
             failure = report(called, happened, "a result", cause)
         else:
             self.last = Result(called, values if ranks else values[0], sandbox.printed(), if_none)
