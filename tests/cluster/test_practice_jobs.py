@@ -115,6 +115,12 @@ def test_slurm_agrees_with_the_checks_of_the_job_script_exercise(cluster, home, 
     assert re.search(r"TimeLimit=00:0[1-5]:00", job)
 
 
+def test_the_scaling_job_measures_up_to_twelve_ranks(cluster, home):
+    assert cluster.run("sbatch --wait code/lesson08/scale_job.sh 1e6", timeout=700).ok
+    table = (home / "work/scaling-1.csv").read_text()
+    assert {line.split(",")[0] for line in table.splitlines()} >= {"1", "2", "4", "8", "12"}
+
+
 def test_a_killed_rank_ends_the_job_with_a_message(cluster, home):
     assert cluster.run(f"sbatch code/mpi_job.sh {ENDLESS}").ok
     wait_for_darts(cluster)
