@@ -60,7 +60,8 @@ def test_installed_from_a_git_url_it_makes_a_workspace_that_works(clone, tmp_pat
     succeed(sys.executable, "-m", "venv", tmp_path / "venv")
     succeed(tmp_path / "venv/bin/pip", "install", "-q", f"git+{clone.as_uri()}")
     clone.rename(tmp_path / "gone")
-    script = """. venv/bin/activate; pilab init mine; cd mine; make demo site
-    pilab solution ring --apply; pytest exercises/11_ring; pilab doctor"""
-    assert "Solved" in succeed("bash", "-ec", script, cwd=tmp_path)
+    script = """. venv/bin/activate; pilab init mine; cd mine; make demo site test
+    pilab solution ring --apply; pytest exercises/11_ring"""
+    shown = succeed("bash", "-ec", script, cwd=tmp_path)
+    assert "Solved" in shown and "pass  11_ring" in shown and "solutions passed here" in shown
     assert (tmp_path / "mine/site/index.html").exists()

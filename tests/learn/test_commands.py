@@ -27,6 +27,21 @@ def test_check_all_gives_a_line_for_each(workspace):
     assert finished.stdout.count("not started") == total - 1
 
 
+def test_checking_our_solutions_leaves_the_answer_and_the_progress(workspace):
+    finished = pilab("check", "--solutions", "1", cwd=workspace)
+    assert finished.ok and "1 of 1 solution passed" in finished.stdout
+    assert find_exercise(workspace, "1").is_untouched()
+    assert not (workspace / ".pilab/progress.json").exists()
+
+
+def test_a_solution_that_does_not_pass_here_is_explained(workspace):
+    checks = "import pytest\ndef test_it_runs(learner): pytest.fail('no room')"
+    find_exercise(workspace, "1").checks.write_text(checks)
+    finished = pilab("check", "--solutions", "1", cwd=workspace)
+    assert finished.returncode == 1
+    assert "FAIL  01_count_hits: it runs" in finished.stdout and "no room" in finished.stdout
+
+
 @pytest.mark.parametrize("arguments", [["999"], ["nonsense"], ["1", "--all"], ["--what"]])
 def test_a_wrong_call_exits_2(workspace, arguments):
     finished = pilab("check", *arguments, cwd=workspace)
@@ -75,6 +90,12 @@ def test_watch_checks_on_save(workspace, tmp_path):
         assert eventually(lambda: "Solved" in log.read_text())
         watch.send_signal(signal.SIGINT)
         assert watch.wait(30) == 0
+
+
+@pytest.mark.parametrize("command", [[], ["check"]])
+def test_help_shows_no_value_after_a_flag(command):
+    shown = pilab(*command, "--help").stdout
+    assert "--help" in shown and "bool" not in shown
 
 
 def test_help_groups_the_commands():

@@ -1,11 +1,13 @@
 """pilab check"""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pilab.base.errors import PilabError, UsageError
+from pilab.base.text import counted
 from pilab.cli.learning import check_and_show, progress_of, report_to_class
 from pilab.cli.terminal import say
 from pilab.course.exercises import Exercise, exercises_in, find_exercise
@@ -21,6 +23,10 @@ def command(
         ),
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Check every exercise.")] = False,
+    solutions: Annotated[
+        bool,
+        typer.Option("--solutions", help="Try this machine: check our answers in place of yours."),
+    ] = False,
 ) -> None:
     """Check your answer to an exercise.
 
@@ -29,6 +35,9 @@ def command(
     if every and name is not None:
         raise UsageError("Give an exercise or --all, not both.")
     workspace = find_workspace()
+    if solutions:
+        wanted = exercises_in(workspace) if name is None else [find_exercise(workspace, name)]
+        raise typer.Exit(0 if check_solutions(wanted) else 1)
     if every:
         raise typer.Exit(0 if check_all(workspace) else 1)
     if name is None:
@@ -56,6 +65,22 @@ def check_all(workspace: Path) -> bool:
         say("To see why one fails: pilab check NUMBER")
     report_to_class(workspace)
     return solved == len(exercises)
+
+
+def check_solutions(exercises: list[Exercise]) -> bool:
+    """Nothing is recorded, and the learner's files are not read."""
+    passed = 0
+    for exercise in exercises:
+        if failure := grade(exercise, exercise.solution).failure:
+            say(f"FAIL  {exercise.name}: {failure.sentence}", "red")
+            say(textwrap.indent(failure.message, "      "))
+        else:
+            say(f"pass  {exercise.name}", "green")
+            passed += 1
+    say(f"\n{passed} of {counted(len(exercises), 'solution')} passed here.", "bold")
+    if passed < len(exercises):
+        say("A right answer would fail in the same way. `pilab doctor` may find the cause.")
+    return passed == len(exercises)
 
 
 def problem_with(workspace: Path, exercise: Exercise) -> str | None:
