@@ -41,6 +41,17 @@ fast_numpi.load_kernel = lambda _: ("numpy", kernel)
 fast_numpi.main()
 """
 
+C_KERNEL = f"""
+import ctypes, sys
+from fast_stream import hits_in
+
+compiled = ctypes.CDLL(sys.argv[1]).simd_kernel
+compiled.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64]
+compiled.restype = ctypes.c_int64
+kernel = lambda states, darts: compiled(states.ctypes.data, len(states), darts)
+print([hits_in(kernel, seed, n, range(-(-n // 65536))) for seed, n, _ in {SHORT_VECTORS}])
+"""
+
 
 def on_arm(architecture, *arguments, timeout=800):
     require("qemu-aarch64-static", "qemu-arm-static")
@@ -63,6 +74,16 @@ def test_arm_gives_the_documented_hits(architecture, machine, kernel):
         [hits for _, _, hits in SHORT_VECTORS],
         hits_by_definition(2017, FAR_BLOCK, 10**15 % 65536),
     ]
+
+
+def test_the_neon_kernel_of_the_benchmark_gives_the_documented_hits(tmp_path):
+    require(compiler := "aarch64-linux-gnu-gcc")
+    source, library = ROOT / "benchmarks/pi_simd.c", tmp_path / "neon.so"
+    built = run([compiler, "-O3", "-shared", "-fPIC", source, "-o", library], timeout=300)
+    assert built.ok, built.stderr
+    finished = on_arm("arm64", "-c", C_KERNEL, library)
+    assert finished.ok, finished.stderr
+    assert json.loads(finished.stdout) == [hits for _, _, hits in SHORT_VECTORS]
 
 
 def test_the_program_runs_on_32_bit_arm_without_numba_or_mpi():
