@@ -94,6 +94,12 @@ def test_mpirun_gives_the_hits_of_the_chunked_program(cluster, hits):
     assert finished.ok and finished.stdout.count(hits) == 1, finished.stderr
 
 
+def test_srun_can_start_the_ranks_in_place_of_mpirun(cluster, hits):
+    plugin = "pmi2" if "HYDRA" in cluster.run("mpirun --version").stdout else "pmix"
+    finished = cluster.run(f"srun -N3 --mpi={plugin} python code/mpi_numpi.py 150000000")
+    assert finished.ok and finished.stdout.count(hits) == 1, finished.stderr
+
+
 def test_messages_cross_the_network_from_head_as_from_any_node(cluster):
     program = "from mpi4py import MPI; MPI.COMM_WORLD.Bcast(bytearray(5_000_000))"
     finished = cluster.run(
