@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.cluster, pytest.mark.mpi]
 
 NODES = ["node01", "node02", "node03"]
 ENDLESS = "1e13"
-KILLED = r"BAD TERMINATION|exited on signal 9"  # MPICH's words, and Open MPI's
+KILLED = r"BAD TERMINATION|exited on\ssignal 9"  # MPICH's words, and Open MPI's
 LESSON = read_lesson(ROOT / "lessons/07_the_cluster.md")
 MPIRUN = next(block.content for block in LESSON.blocks() if block.content.startswith("timeout"))
 

@@ -9,6 +9,8 @@ VARYING = {
     "numbers": NUMBER,
 }
 GAP = "..."
+# Open MPI says this whenever the ssh that it started wins a race with it.
+HARMLESS = re.compile(r"^\[\S+\] plm:[rs]sh: Warning: setpgid.* failed in parent.*$", re.MULTILINE)
 
 
 def line_pattern(shown, notes):
@@ -32,7 +34,7 @@ def align(shown, got, notes):
     """The lines shown, each replaced by the line got that it matches; None if any has none."""
     shown_lines = shown.splitlines()
     wanted = [index for index, line in enumerate(shown_lines) if line.strip()]
-    lines = [line.rstrip() for line in got.splitlines() if line.strip()]
+    lines = [line.rstrip() for line in HARMLESS.sub("", got).splitlines() if line.strip()]
     find = _in_any_order if "any order" in notes else _in_order
     patterns = [
         None if shown_lines[index].strip() == GAP else line_pattern(shown_lines[index], notes)

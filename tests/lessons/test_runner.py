@@ -37,6 +37,13 @@ def test_a_broken_lesson_is_caught(complaint, tmp_path):
         ("a\nb", "b\na", ["any order"], True),
         ("a\na", "a\nb", ["any order"], False),
         ("a", "a\nb", [], False),
+        (
+            "a",
+            "[head:7] plm:ssh: Warning: setpgid(9,9) failed in parent with errno=13\na",
+            [],
+            True,
+        ),
+        ("a", "[head:7] plm:ssh: Error: setpgid(0,0) failed in child\na", [], False),
         ("a\n...\nd", "a\nb\nc\nd", [], True),
     ],
 )
