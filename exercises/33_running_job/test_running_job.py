@@ -13,15 +13,18 @@ def measure(_module, path):
     """Each function's own CPU time, built-ins included, and the time of each call it makes."""
     profiler = cProfile.Profile(time.process_time, builtins=False)
     profiler.runcall(runpy.run_path(path)["serve"], 20)
-    return {
-        entry.code.co_name: {
-            "own": entry.inlinetime,
-            "total": entry.totaltime,
-            "calls": {call.code.co_name: call.totaltime for call in entry.calls or []},
-        }
-        for entry in profiler.getstats()
-        if getattr(entry.code, "co_filename", "") == path
-    }
+    functions = {}
+    for entry in profiler.getstats():
+        if getattr(entry.code, "co_filename", "") == path:
+            # Python 3.15 lists the built-ins all the same, by name.
+            built_ins = [call for call in entry.calls or [] if isinstance(call.code, str)]
+            calls = [call for call in entry.calls or [] if not isinstance(call.code, str)]
+            functions[entry.code.co_name] = {
+                "own": entry.inlinetime + sum(call.inlinetime for call in built_ins),
+                "total": entry.totaltime,
+                "calls": {call.code.co_name: call.totaltime for call in calls},
+            }
+    return functions
 
 
 @pytest.fixture
