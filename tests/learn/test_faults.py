@@ -7,7 +7,9 @@ import pytest
 
 from pilab.base.processes import running
 from pilab.course.exercises import find_exercise
+from pilab.learn import limits
 from pilab.learn.grader import grade
+from pilab.learn.learner import Learner
 from tests.support.commands import PILAB, eventually, processes_mentioning, python
 
 FUNCTION = "def count_hits(x, y):\n    {}\n".format
@@ -26,6 +28,10 @@ FAULTS = {
     "input": (FUNCTION("return input()"), "waits for typing"),
     "flood": (FUNCTION("while True: print('x' * 999)"), "flood of output"),
     "growing list": (FUNCTION("x = []\n    while True: x.append(b'x' * 10**7)"), "far too large"),
+    "slowly growing list": (
+        "import time\nx = []\nwhile True: x.append(b'x' * 10**7); time.sleep(0.1)",
+        "memory was still growing",
+    ),
     "huge array": (FUNCTION("import numpy; numpy.ones(10**15)"), "far too large"),
     "renamed function": ("def count(x, y): return 3", "nothing named count_hits"),
     "other arguments": ("def count_hits(x): return 3", "other arguments"),
@@ -59,6 +65,13 @@ def test_a_fault_is_explained(workspace, fault):
     source, says = FAULTS[fault]
     assert says in explanation(verdict_on(workspace, source))
     assert eventually(lambda: not processes_mentioning(workspace))
+
+
+def test_code_is_stopped_at_the_memory_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_BYTES", 2**27)
+    (tmp_path / "answer.py").write_text("import time\nx = b'x' * 2**27\ntime.sleep(999)")
+    with pytest.raises(pytest.fail.Exception, match="of memory in use"):
+        Learner(tmp_path / "answer.py").call("anything", seconds=60)
 
 
 def test_a_file_that_cannot_be_imported_is_not_blamed_on_the_first_answer(workspace):

@@ -121,6 +121,10 @@ def _breach(breach: Breach, ranks: int | None, places: list[str]) -> tuple[str, 
             "An endless loop, a wait for something that never comes, or far too much work. "
             "Python's own loops, sum() and min() are slow on a large array.",
         ),
+        Breach.GROWTH: (
+            "no answer in time, and its memory was still growing, so the code was stopped",
+            TOO_MUCH_MEMORY,
+        ),
         Breach.MEMORY: (
             f"over {MEMORY_BYTES >> 20} MB of memory in use, so the code was stopped",
             TOO_MUCH_MEMORY,

@@ -98,7 +98,7 @@ class Learner:
             failure = str(error)
         except Fault as fault:
             del self._sandboxes[ranks]
-            self.hung = fault.cause is Breach.TIME
+            self.hung = fault.cause in (Breach.TIME, Breach.GROWTH)
             happened, cause = explain(fault, self.path, ranks)
             if isinstance(fault.cause, Raised) and fault.cause.loading:
                 called = f"import {self.path.stem}, before anything could be checked"

@@ -11,12 +11,14 @@ from pilab.base.processes import family
 
 SECONDS = 3.0
 MEMORY_BYTES = min(2**30, psutil.virtual_memory().total // 2)
+GROWTH_BYTES = 2**25  # a rise in the second half of the time that marks a runaway
 OUTPUT_BYTES = 1_000_000
 PATIENCE = 20  # however busy the machine, a call gets this many times its limit and no more
 
 
 class Breach(Enum):
     TIME = auto()
+    GROWTH = auto()  # out of time, on the way to running out of memory
     MEMORY = auto()
     OUTPUT = auto()
     REPLY = auto()
@@ -34,6 +36,8 @@ class Meter:
         self._pid = pid
         self._output = output
         self._left = seconds
+        self._half_time = seconds / 2
+        self._early_peak = 0
         self._looked = time.monotonic()
         self._deadline = self._looked + PATIENCE * seconds
         self._cpu_seconds: dict[int, float] = {}
@@ -51,7 +55,11 @@ class Meter:
                 self._cpu_seconds[process.pid] = total
                 memory += process.memory_info().rss
                 asleep &= process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        if self._left > self._half_time:
+            self._early_peak = max(self._early_peak, memory)
         self._left -= elapsed if asleep else min(elapsed, computed)
         if memory > MEMORY_BYTES:
             return Breach.MEMORY
-        return Breach.TIME if self._left < 0 or now > self._deadline else None
+        if self._left >= 0 and now <= self._deadline:
+            return None
+        return Breach.GROWTH if memory > self._early_peak + GROWTH_BYTES else Breach.TIME
