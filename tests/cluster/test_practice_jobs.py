@@ -13,6 +13,7 @@ import pytest
 
 from pilab.base.processes import family
 from pilab.course.lessons import read_lesson
+from pilab.mpi.launch import find_launcher
 from tests.support.cluster import CUT_LINK, open_cluster, ordinary_user, users_workspace
 from tests.support.commands import ROOT, eventually, python
 
@@ -95,7 +96,7 @@ def test_mpirun_gives_the_hits_of_the_chunked_program(cluster, hits):
 
 
 def test_srun_can_start_the_ranks_in_place_of_mpirun(cluster, hits):
-    plugin = "pmi2" if "HYDRA" in cluster.run("mpirun --version").stdout else "pmix"
+    plugin = "pmi2" if find_launcher().family == "mpich" else "pmix"
     finished = cluster.run(f"srun -N3 --mpi={plugin} python code/mpi_numpi.py 150000000")
     assert finished.ok and finished.stdout.count(hits) == 1, finished.stderr
 

@@ -43,13 +43,13 @@ fast_numpi.main()
 
 C_KERNEL = f"""
 import ctypes, sys
-from fast_stream import hits_in
+from fast_stream import block_count, hits_in
 
 compiled = ctypes.CDLL(sys.argv[1]).simd_kernel
 compiled.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64]
 compiled.restype = ctypes.c_int64
 kernel = lambda states, darts: compiled(states.ctypes.data, len(states), darts)
-print([hits_in(kernel, seed, n, range(-(-n // 65536))) for seed, n, _ in {SHORT_VECTORS}])
+print([hits_in(kernel, seed, n, range(block_count(n))) for seed, n, _ in {SHORT_VECTORS}])
 """
 
 

@@ -55,11 +55,9 @@ def check_all(workspace: Path) -> bool:
     exercises = exercises_in(workspace)
     solved = 0
     for exercise in exercises:
-        if problem := problem_with(workspace, exercise):
-            say(f"FAIL  {exercise.name}: {problem}", "red")
-        else:
-            say(f"pass  {exercise.name}", "green")
-            solved += 1
+        problem = problem_with(workspace, exercise)
+        show_line(exercise, problem)
+        solved += not problem
     say(f"\n{solved} of {len(exercises)} solved.", "bold")
     if solved < len(exercises):
         say("To see why one fails: pilab check NUMBER")
@@ -71,16 +69,23 @@ def check_solutions(exercises: list[Exercise]) -> bool:
     """Nothing is recorded, and the learner's files are not read."""
     passed = 0
     for exercise in exercises:
-        if failure := grade(exercise, exercise.solution).failure:
-            say(f"FAIL  {exercise.name}: {failure.sentence}", "red")
+        failure = grade(exercise, exercise.solution).failure
+        show_line(exercise, failure.sentence if failure else None)
+        if failure:
             say(textwrap.indent(failure.message, "      "))
         else:
-            say(f"pass  {exercise.name}", "green")
             passed += 1
     say(f"\n{passed} of {counted(len(exercises), 'solution')} passed here.", "bold")
     if passed < len(exercises):
         say("A right answer would fail in the same way. `pilab doctor` may find the cause.")
     return passed == len(exercises)
+
+
+def show_line(exercise: Exercise, problem: str | None) -> None:
+    if problem:
+        say(f"FAIL  {exercise.name}: {problem}", "red")
+    else:
+        say(f"pass  {exercise.name}", "green")
 
 
 def problem_with(workspace: Path, exercise: Exercise) -> str | None:

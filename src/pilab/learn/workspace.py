@@ -74,15 +74,15 @@ def init_workspace(folder: Path) -> Changes:
     (workspace / "work").mkdir(parents=True, exist_ok=True)
     changes = Changes()
     for name, content in shipped_files(workspace).items():
-        path = workspace / name
+        path, shipped = workspace / name, digest(content)
         present = digest(path.read_bytes()) if path.exists() else None
-        if present not in (None, written.get(name), digest(content)):
+        if present not in (None, written.get(name), shipped):
             changes.kept.append(name)
             continue
-        if present != digest(content):
+        if present != shipped:
             write_whole(path, content)
             (changes.updated if present else changes.added).append(name)
-        written[name] = digest(content)
+        written[name] = shipped
     write_record(manifest, "workspace", VERSION, {"files": written})
     return changes
 
