@@ -18,4 +18,5 @@ def test_ordinary_text_in_any_script_is_unchanged():
 
 
 def test_numbers_are_listed_in_spans():
-    assert in_spans([80, 2, 0, 1, 7, 8]) == "0 to 2, 7 to 8, 80"
+    assert in_spans([80, 2, 0, 1, 7, 8]) == "0 to 2, 7, 8 and 80"
+    assert [in_spans(range(count)) for count in range(4)] == ["", "0", "0 and 1", "0 to 2"]

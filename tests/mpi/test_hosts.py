@@ -25,6 +25,7 @@ def outside_slurm(monkeypatch):
         b"NODE01 Slots=4 max_slots=8\rNode02 max-slots=2\r",
         b"node01:3\nnode02\nnode01\nnode02\n",
         b"node01:4, node02:2;\n",
+        "node01\xa0slots=4\xa0\nnode02:2 # a\u200bb".encode(),
     ],
 )
 def test_a_host_file_is_read_as_people_write_it(tmp_path, content):
@@ -35,6 +36,10 @@ def test_a_host_file_is_read_as_people_write_it(tmp_path, content):
 def test_bare_names_addresses_and_slurm_ranges_are_hosts():
     names = [host.name for host in chosen_hosts("pi.local, 10.0.0.2,n[08-10,3]", None)]
     assert names == ["pi.local", "10.0.0.2", "n08", "n09", "n10", "n3"]
+
+
+def test_a_list_keeps_the_first_spelling_of_each_name():
+    assert parse_hosts("Pi[1-2],pi1", "nodes") == [Host("Pi1", 2), Host("Pi2")]
 
 
 def test_no_option_means_no_hosts():
@@ -60,6 +65,8 @@ def test_no_option_means_no_hosts():
         ("a:99999", "at most"),
         (" , # nothing", "names no host"),
         ("a\nb c\n", "line 2"),
+        ("a\nnode\xa001\n", "Line 2 of --hosts has a non-breaking space"),
+        ("node01\u200b:4", "zero width space"),
     ],
 )
 def test_what_is_not_a_host_is_refused_with_its_cause(text, cause):

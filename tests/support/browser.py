@@ -20,7 +20,7 @@ def chromium():
 
 
 @contextmanager
-def watched_page(browser, inside, **options):
+def watched_page(browser, inside, may_fail_to_load=False, **options):
     """A page that must log no error, and ask for nothing but addresses that start with `inside`."""
     faults = []
 
@@ -28,11 +28,16 @@ def watched_page(browser, inside, **options):
         faults.append(f"outside request: {route.request.url}")
         route.abort()
 
+    def log(line):
+        is_allowed = may_fail_to_load and line.text.startswith("Failed to load resource")
+        if line.type == "error" and not is_allowed:
+            faults.append(line.text)
+
     with browser.new_context(**options) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.route(lambda address: not address.startswith(inside), refuse)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("console", log)
         yield page
     assert faults == []

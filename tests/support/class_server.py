@@ -40,6 +40,14 @@ class Served:
         headers = {"X-Pilab-Learner": secret.ljust(16, "-")}
         return self.request(f"/join/{self.code}/{action}", body, **headers)
 
+    def poll(self, secret):
+        return json.loads(self.as_learner(secret, "poll")[1])
+
+    def vote(self, secret, question, letter, **fields):
+        """Vote in the round that is open."""
+        sent = {"round": self.poll(secret)["number"], "question": question, "letter": letter}
+        return self.as_learner(secret, "vote", sent | fields)
+
     def show(self, poll, stage="voting"):
         status, text = self.request(
             f"/instructor/show?key={self.key}", {"poll": poll, "stage": stage}
@@ -48,9 +56,10 @@ class Served:
 
 
 @contextmanager
-def class_server(folder, *options, port=0, cwd=None):
+def class_server(folder, *options, port=0, cwd=None, under=()):
+    """`under` is a command that starts the server, such as one that sets a limit."""
     with tempfile.NamedTemporaryFile() as log:
-        command = [*PILAB, "class", folder, "--serve", "--port", str(port), *options]
+        command = [*under, *PILAB, "class", folder, "--serve", "--port", str(port), *options]
         with running(command, stdout=log, stderr=log, cwd=cwd) as process:
             printed = Path(log.name).read_text
             eventually(lambda: "Serving." in printed() or process.poll() is not None, 180)

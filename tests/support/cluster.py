@@ -50,6 +50,21 @@ def cgroups_of(pid):
     return [folder for folder in folders if folder.name.startswith(f"pilab-{pid}-")]
 
 
+def share_of(cluster, node):
+    """The share of a core that the kernel allows a program which srun starts on that node."""
+    groups = cluster.run(f"srun -w {node} cat /proc/self/cgroup").stdout
+    for folder in cgroups_of(cluster.process.pid):
+        if f"/{folder.name}\n" not in groups:
+            continue
+        if (folder / "cpu.max").exists():
+            quota, period = (folder / "cpu.max").read_text().split()
+            return int(quota) / int(period)
+        if (folder / "cpu.cfs_quota_us").exists():
+            quota, period = ((folder / f"cpu.cfs_{n}_us").read_text() for n in ("quota", "period"))
+            return int(quota) / int(period)
+    return None
+
+
 def require_cluster():
     if os.geteuid() != 0:
         pytest.skip("the practice cluster needs root")

@@ -2,22 +2,21 @@
 
 import contextlib
 import shutil
-import sys
 import textwrap
-import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from pilab.measure import cores
+from pilab.inside.machine import Placement
+from pilab.inside.profile.records import CodeLine, Job, ProcessRecord
+from pilab.measure.profile.model import JobEnd
 from pilab.measure.profile.planning import plan
-from pilab.measure.profile.records import CodeLine, Job, JobEnd, Rank
 from pilab.measure.profile.report.summary import Summary
 from pilab.measure.profile.run import run_profile
 
 PROGRAMS = Path(__file__).parents[1] / "measure/profile/programs"
-SAMPLING = pytest.mark.skipif(sys.platform == "darwin", reason="on macOS py-spy needs root")
-BOTH_WAYS = [pytest.param(False, id="traced"), pytest.param(True, id="sampled", marks=SAMPLING)]
+BOTH_WAYS = [pytest.param(True, id="traced"), pytest.param(False, id="sampled")]
 
 
 def profiled(folder, program, *arguments, timeout=100, **options):
@@ -31,7 +30,7 @@ def profiled(folder, program, *arguments, timeout=100, **options):
 
 
 def by_line(rows):
-    return {row.place.line: row for row in rows}
+    return {row.code_line.line: row for row in rows}
 
 
 def line(number):
@@ -39,11 +38,17 @@ def line(number):
 
 
 def made_up_rank(number, seconds=1.0, machine="one", started=100.0, **fields):
-    seat = cores.Place(machine, f"node{number}", [str(number)])
+    seat = Placement(machine, f"node{number}", [str(number)])
     in_mpi = sum(span.seconds for span in fields.get("waits", []))
-    return Rank(number, seat, seconds, {}, started=started, in_mpi=in_mpi, **fields)
+    return ProcessRecord(number, seat, seconds, {}, started=started, mpi_seconds=in_mpi, **fields)
 
 
 def made_up_summary(ranks, stopped_by=""):
-    job = Job("job.py", [], "/work", len(ranks), None)
-    return Summary(job, ranks, time.time(), end=JobEnd(stopped_by=stopped_by))
+    job = Job("job.py", [], "/work", len(ranks))
+    return Summary(job, ranks, end=JobEnd(stopped_by=stopped_by))
+
+
+def on_a_quiet_machine(summary):
+    """The same profile, without the waits for a core that other tests may have caused."""
+    ranks = [replace(rank, core_wait=None) for rank in summary.ranks]
+    return replace(summary, ranks=ranks)

@@ -54,6 +54,9 @@ class ChromiumTab(Tab):
     def click(self, selector):
         self.page.locator(selector).first.click()
 
+    def double_click(self, selector):
+        self.page.locator(selector).first.dblclick(delay=100)
+
     def pdf(self, paper=None):
         return self.page.pdf(format=paper, prefer_css_page_size=not paper)
 
@@ -85,6 +88,12 @@ class FirefoxTab(Tab):
         )
         self.driver.find_element("css selector", selector).click()
 
+    def double_click(self, selector):
+        from selenium.webdriver import ActionChains
+
+        target = self.driver.find_element("css selector", selector)
+        ActionChains(self.driver).double_click(target).perform()
+
     def type(self, text):
         from selenium.webdriver import ActionChains
 
@@ -108,11 +117,15 @@ class FirefoxTab(Tab):
 
 
 @contextmanager
-def tab_in(browser, folder):
-    """A tab for the pages in the folder. In Chromium, an error or an outside request fails."""
-    top = f"{folder.as_uri()}/"
+def tab_in(browser, place):
+    """A tab for the pages in a folder, or at a server's address on loopback.
+
+    In Chromium, an error or an outside request fails. A server may refuse a request, or be down.
+    """
+    is_served = isinstance(place, str)
+    top = f"{place if is_served else place.as_uri()}/"
     if browser == "chromium":
-        with chromium() as opened, watched_page(opened, top) as page:
+        with chromium() as opened, watched_page(opened, top, may_fail_to_load=is_served) as page:
             yield ChromiumTab(page, top)
         return
     require("firefox-esr", "geckodriver")

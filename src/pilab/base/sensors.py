@@ -8,6 +8,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from pilab.inside.machine import read_setting
+
 # Bits of `vcgencmd get_throttled`. Shifted by SINCE_BOOT, each says that it has ever been so.
 UNDER_VOLTAGE = 0b0001
 HELD_BACK = 0b1110  # clock capped, throttled, or at the soft temperature limit
@@ -16,7 +18,7 @@ SINCE_BOOT = 16
 
 @dataclass(frozen=True)
 class Readings:
-    """What could be read. Anything else is None, never zero."""
+    """The readings of one machine. A sensor that cannot be read gives None, never zero."""
 
     pi_model: str | None = None
     celsius: float | None = None
@@ -25,7 +27,7 @@ class Readings:
 
 
 def read_sensors(sys_folder: Path = Path("/sys")) -> Readings:
-    model = _text(sys_folder / "firmware/devicetree/base/model").rstrip("\0")
+    model = read_setting(sys_folder / "firmware/devicetree/base/model").rstrip("\0")
     is_pi = model.startswith("Raspberry Pi")
     millidegrees = _number(sys_folder / "class/thermal/thermal_zone0/temp")
     # The kernel knows the clock that it asked for; only the firmware knows what it got.
@@ -43,15 +45,8 @@ def read_sensors(sys_folder: Path = Path("/sys")) -> Readings:
     )
 
 
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(errors="replace").strip()
-    except OSError:
-        return ""
-
-
 def _number(path: Path) -> int | None:
-    text = _text(path)
+    text = read_setting(path)
     return int(text) if re.fullmatch("-?[0-9]+", text) else None
 
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pilab.base.errors import UsageError
+from pilab.base.reading import read_text, refuse_odd_spaces
 
 MAX_HOSTS = 1024
-MAX_SLOTS = 4096
+MAX_RANKS = 4096  # the most that pilab launches, on one host or on all together
 MAX_FILE_BYTES = 1_000_000
 MAX_ENTRY_LENGTH = 1000
 
@@ -44,7 +45,7 @@ class Host:
 
 
 def chosen_hosts(hosts: str | None, hostfile: Path | None) -> list[Host]:
-    """The hosts of --hosts or --hostfile. None at all means here, or the Slurm allocation."""
+    """Read --hosts or --hostfile. An empty list means this machine, or the Slurm job's nodes."""
     if hosts is not None and hostfile is not None:
         raise UsageError("Hosts are named twice.", "Give --hosts or --hostfile, not both.")
     if hostfile is not None:
@@ -53,22 +54,26 @@ def chosen_hosts(hosts: str | None, hostfile: Path | None) -> list[Host]:
 
 
 def parse_hosts(text: str, source: str) -> list[Host]:
-    """Hosts in Open MPI's, MPICH's or Slurm's syntax. A repeated name adds up its slots."""
+    """Read a list of hosts in Open MPI's, MPICH's or Slurm's syntax, which `source` names.
+
+    A name keeps its first spelling. If it is repeated, in any letter case, its slots add up.
+    """
     found: dict[str, Host] = {}
     lines = text.splitlines()
     for number, line in enumerate(lines, 1):
         try:
-            for entry in _ENTRY.findall(line.partition("#")[0].lower()):
+            for entry in _ENTRY.findall(line.partition("#")[0]):
                 for host in _entry_hosts(entry):
-                    if earlier := found.get(host.name):
-                        host = Host(host.name, (earlier.slots or 1) + (host.slots or 1))
-                    found[host.name] = host
-                    if len(found) > MAX_HOSTS or (host.slots or 1) > MAX_SLOTS:
+                    if earlier := found.get(host.name.lower()):
+                        host = Host(earlier.name, (earlier.slots or 1) + (host.slots or 1))
+                    found[host.name.lower()] = host
+                    if len(found) > MAX_HOSTS or (host.slots or 1) > MAX_RANKS:
                         raise _BadEntry(
-                            f"pilab takes at most {MAX_HOSTS} hosts of {MAX_SLOTS} slots each.",
+                            f"pilab takes at most {MAX_HOSTS} hosts of {MAX_RANKS} slots each.",
                             "Name fewer.",
                         )
         except _BadEntry as error:
+            refuse_odd_spaces(line.partition("#")[0], source, number)
             place = f"{source}, line {number}" if len(lines) > 1 else source
             raise UsageError(f"{place}: {error.cause}", error.fix) from error
     if not found:
@@ -82,7 +87,7 @@ def in_allocation() -> bool:
 
 
 def allocated_hosts() -> list[Host]:
-    """The nodes of the current Slurm job, with the CPUs granted on each; none outside a job."""
+    """List the nodes of the current Slurm job, if there is one, with the CPUs granted on each."""
     entries = _ENTRY.findall(os.environ.get("SLURM_JOB_NODELIST", ""))
     cpus = [  # Slurm writes 4, 4, 4, 2 as "4(x3),2"
         int(count)
@@ -97,24 +102,21 @@ def allocated_hosts() -> list[Host]:
 
 
 def place_ranks(hosts: Sequence[Host], ranks: int) -> dict[str, int]:
-    """How many ranks each host gets: its slots in turn (one, if unstated), then round again."""
+    """Count each host's ranks. They fill its slots (one, if unstated), and then go round again."""
     slots = (host.name for host in hosts for _ in range(host.slots or 1))
     return dict(Counter(itertools.islice(itertools.cycle(slots), ranks)))
 
 
 def _read(path: Path) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+        if path.stat().st_size > MAX_FILE_BYTES or path.is_char_device():
+            cause = f"{path} is over 1 MB, too large to be a host file."
+            raise UsageError(cause, "Check its name.")
+        return read_text(path)
     except OSError as error:
         raise UsageError(
             f"Cannot read the host file {path}: {error.strerror}.", "Check its name."
         ) from error
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text.", "Save it again as plain UTF-8.") from error
-    if len(text) > MAX_FILE_BYTES:
-        raise UsageError(f"{path} is over 1 MB, too large to be a host file.", "Check its name.")
-    return text
 
 
 def _entry_hosts(entry: str) -> Iterator[Host]:
@@ -130,7 +132,7 @@ def _entry_hosts(entry: str) -> Iterator[Host]:
     counts = [count] if colon else []
     limits: list[str] = []
     for setting in settings:
-        key, equals, value = setting.partition("=")
+        key, equals, value = setting.lower().partition("=")
         if not equals or key not in _SLOT_KEYS | _LIMIT_KEYS:
             raise _BadEntry(
                 f"cannot use {setting!r} after {pattern!r}.",
@@ -150,7 +152,7 @@ def _slot_count(text: str) -> int:
 
 
 def _expand(pattern: str) -> Iterator[str]:
-    """node[01-03,07] is node01, node02, node03 and node07."""
+    """Expand ranges, so that node[01-03,07] gives node01, node02, node03 and node07."""
     match = re.fullmatch(r"([^\[]*)\[([^\]]*)\](.*)", pattern)
     if not match:
         yield pattern
@@ -164,7 +166,8 @@ def _expand(pattern: str) -> Iterator[str]:
 
 
 def _within_allocation(hosts: list[Host]) -> list[Host]:
-    """In a Slurm job both launchers can use only its nodes, under Slurm's own spelling."""
+    """Spell the hosts as launchers need. In a Slurm job they must be that job's nodes."""
+    hosts = [Host(host.name.lower(), host.slots) for host in hosts]
     if not in_allocation():
         return hosts
     names = {host.name.lower(): host.name for host in allocated_hosts()}

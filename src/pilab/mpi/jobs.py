@@ -1,20 +1,28 @@
 """Runs a command that starts ranks, and leaves nothing of them behind, however they end."""
 
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pilab.base.processes import Command, Finished, Stream, run, running
+import psutil
+
+from pilab.base.errors import PilabError
+from pilab.base.processes import Command, Finished, Stream, family, require_room, run, running
+from pilab.base.pythons import OWN_PYTHON, Python
+from pilab.base.text import last_lines
 from pilab.mpi import leftovers
 from pilab.mpi.hosts import Host, allocated_hosts
-from pilab.mpi.launch import launch_environment
+from pilab.mpi.launch import find_launcher, launch_environment
 from pilab.mpi.remote import LOGINS_AT_ONCE, is_here, run_on
 
 TIDY_SECONDS = 30  # for a busy or paced host. ssh gives up much sooner on one that is down
+_LOOK = """import os, sys
+for folder in sys.argv[1:]: os.path.isdir(folder) or sys.exit(f'it does not see {folder}.')"""
 
 
 def run_ranks(
@@ -25,7 +33,7 @@ def run_ranks(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
 ) -> Finished:
-    """As `run`, in `launch_environment` unless given another.
+    """Run a launcher's command as `run` does, in `launch_environment` unless given another.
 
     `hosts` are those given to `launch_command`. Leave them out if the ranks stay on this machine.
     """
@@ -48,7 +56,7 @@ def running_ranks(
     stdout: Stream = None,
     stderr: Stream = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """As `running`, with the `hosts` and the environment of `run_ranks`."""
+    """Keep a launcher running as `running` does, with `hosts` and `env` as in `run_ranks`."""
     started, child = time.monotonic(), None
     env = env or launch_environment()
     try:
@@ -69,3 +77,33 @@ def _tidy(hosts: Sequence[Host] | None, seconds: float, ended_well: bool) -> Non
         for host in used:
             if not is_here(host.name):
                 pool.submit(run_on, host, program, TIDY_SECONDS)
+
+
+def require_shared(folder: Path, hosts: Sequence[Host], python: Python = OWN_PYTHON) -> None:
+    """Check each host first: MPICH waits for ever for a rank that ends before it starts MPI."""
+    used = hosts or allocated_hosts()
+    look = [python.path, "-Ic", _LOOK, str(folder), str(Path(__file__).parent)]
+    with ThreadPoolExecutor(LOGINS_AT_ONCE) as pool:
+        answers = list(pool.map(lambda host: run_on(host, look, timeout=120), used))
+    for host, answer in zip(used, answers, strict=True):
+        if not answer.ok:
+            raise PilabError(
+                f"{host.name} cannot take part: {last_lines(answer.stderr, 1) or 'no answer'}",
+                "Every host needs this Python and this folder, at the same paths. "
+                "`pilab doctor` with the same hosts tells you more.",
+            )
+
+
+def require_room_for_mpi() -> None:
+    """MPI keeps files of its own in these folders, and does not say so when one is full."""
+    for folder in (Path(os.environ.get("TMPDIR") or "/tmp"), Path("/dev/shm")):
+        if folder.is_dir():
+            require_room(folder)
+
+
+def end_quietly(child: subprocess.Popen[bytes], python: Python = OWN_PYTHON) -> None:
+    """Kill MPICH's launcher, which on SIGTERM would print BAD TERMINATION above the report."""
+    if find_launcher(python=python).family == "mpich":
+        for process in family(child.pid):
+            with suppress(psutil.Error):
+                process.kill()

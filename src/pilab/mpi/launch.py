@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 import socket
 import sys
@@ -12,7 +13,8 @@ from itertools import chain
 from typing import Literal
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import Command, run, tool_environment
+from pilab.base.processes import Command, run
+from pilab.base.pythons import OWN_PYTHON, Python
 from pilab.mpi.hosts import Host, allocated_hosts, in_allocation, place_ranks
 from pilab.mpi.remote import LOOPBACK_NAMES, SSH_OPTIONS, forwarded_environment, is_here
 
@@ -49,19 +51,23 @@ class Launcher:
 
 
 @functools.cache
-def find_launcher(search_path: str | None = None) -> Launcher:
-    """The first `mpirun` on that path. By default, one that suits the MPI that mpi4py loads."""
-    launchers = _launchers(search_path or tool_environment()["PATH"])
+def find_launcher(search_path: str | None = None, python: Python = OWN_PYTHON) -> Launcher:
+    """Find the first `mpirun` on that path or, by default, one that suits that Python's mpi4py."""
+    launchers = _launchers(search_path or python.environment()["PATH"])
     first = next(launchers, None)
     if first is None:
         raise PilabError(
             "There is no mpirun on your PATH.",
-            "Install an MPI with `pip install mpich`, or load your site's own.",
+            f"Load your site's MPI, or install one with: {python.how_to_add('mpich')}",
         )
-    # Left to itself, mpi4py prefers the MPI beside this Python, as that path does.
-    if search_path or not any(name in os.environ for name in LIBRARY_CHOICES):
+    # Left to itself, mpi4py prefers the MPI beside its Python, which is first on that path.
+    is_beside = os.path.dirname(first.path) == os.path.dirname(python.path)
+    is_chosen = any(name in os.environ for name in LIBRARY_CHOICES)
+    if search_path or (is_beside and not is_chosen):
         return first
-    loaded = family_of(run([sys.executable, "-Pc", _NAME_THE_LIBRARY], timeout=60).stdout)
+    if not (answer := python.ask(_NAME_THE_LIBRARY)).ok:
+        return first
+    loaded = family_of(answer.stdout)
     return next((each for each in chain([first], launchers) if each.family == loaded), first)
 
 
@@ -72,20 +78,20 @@ def _launchers(search_path: str) -> Iterator[Launcher]:
 
 
 def family_of(description: str) -> Family:
-    """Intel MPI, MVAPICH and the like descend from MPICH, and launch as it does."""
+    """Tell which MPI a version's text describes. Intel MPI and MVAPICH launch as MPICH does."""
     return "openmpi" if "open-mpi" in description.lower().replace(" ", "-") else "mpich"
 
 
-def launch_environment() -> dict[str, str]:
-    """The environment for a command from `launch_command`. The user's own settings win."""
+def launch_environment(python: Python = OWN_PYTHON) -> dict[str, str]:
+    """Build the environment for a command from `launch_command`. The user's own settings win."""
     of_system = MACOS_SETTINGS if sys.platform == "darwin" else {}
-    return {**OPEN_MPI_SETTINGS, **of_system, **tool_environment()}
+    return {**OPEN_MPI_SETTINGS, **of_system, **python.environment()}
 
 
 def launch_command(
     command: Command, ranks: int, hosts: Sequence[Host] = (), *, launcher: Launcher | None = None
 ) -> list[str]:
-    """The command line that runs `command` on that many ranks, placed by `place_ranks`.
+    """Build the command line that runs `command` on that many ranks, placed by `place_ranks`.
 
     With no hosts they run here, or wherever Slurm puts them inside one of its jobs.
     """
@@ -104,7 +110,7 @@ def launch_command(
 
 
 def _host_list(placed: dict[str, int]) -> str:
-    """MPICH tells other hosts to call back to this one by its name here, so not "localhost"."""
+    """Write the value of --host. It avoids "localhost", which MPICH gives others to call back."""
     own = "localhost" if all(map(is_here, placed)) else socket.gethostname()
     counts: Counter[str] = Counter()
     for name, count in placed.items():
@@ -113,7 +119,7 @@ def _host_list(placed: dict[str, int]) -> str:
 
 
 def _step_settings(hosts: Sequence[Host]) -> list[str]:
-    """Under `srun --pty bash` the shell holds the CPUs, and Open MPI sees only its nodes."""
+    """Let a launch under `srun --pty bash` share that shell's CPUs, and see all the job's nodes."""
     settings = ["SLURM_OVERLAP=1"]
     if hosts:
         job = allocated_hosts()
@@ -123,7 +129,7 @@ def _step_settings(hosts: Sequence[Host]) -> list[str]:
 
 
 def _ssh_settings(family: Family) -> list[str]:
-    """Kept out of `launch_environment`: in a Slurm job MPICH would give these options to srun."""
+    """Give the launcher's ssh our options. In a Slurm job, MPICH would pass them to srun."""
 
     def with_options(name: str) -> str:
         return f"{name}={' '.join([*os.environ.get(name, '').split(), *SSH_OPTIONS])}"
@@ -136,3 +142,11 @@ def _ssh_settings(family: Family) -> list[str]:
         "OMPI_MCA_plm_rsh_no_tree_spawn=1",
         "PRTE_MCA_plm_ssh_no_tree_spawn=1",
     ]
+
+
+def without_notices(errors: str) -> str:
+    """What the ranks printed, without the notices that Open MPI adds between lines of dashes.
+
+    Those would push the ranks' own error out of a short quotation. They stay if there is no other.
+    """
+    return re.sub(r"(?ms)^-{40,}\n.*?^-{40,}$", "", errors).strip() or errors

@@ -39,7 +39,7 @@ def _made_since(moment: float, folder: Path) -> set[Path]:
 
 
 def _held(files: set[Path]) -> set[Path]:
-    """A rank opens a file, maps it and closes it: looking in that order cannot miss it."""
+    """Find the files in use. A rank opens a file before it maps it, so look in that order."""
     held = set()
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):

@@ -55,6 +55,11 @@ _LOGIN_FAULTS = [
         "On that host, run `sudo systemctl enable --now ssh`.",
     ),
     (
+        "kex_exchange_identification|Not allowed at this time",
+        "Its ssh server turns logins away: too many came at once, or too many failed just now.",
+        "Wait a minute. For a class, `pilab pis setup` raises its limits.",
+    ),
+    (
         "timed out|No route to host|unreachable|Host is down|not responding",
         "It is down, or off the network.",
         "Check its power and its cable, and its address in /etc/hosts.",
@@ -64,12 +69,14 @@ _LOGIN_FAULTS = [
 
 @dataclass(frozen=True)
 class LoginFault:
+    """Why ssh cannot get into a host, and what to do about it."""
+
     cause: str
     fix: str
 
 
 def forwarded_environment() -> dict[str, str]:
-    """The settings that remote ranks need in order to run as local ones do."""
+    """Gather the settings that remote ranks need in order to run as local ones do."""
     return {name: value for name, value in tool_environment().items() if _FORWARDED.fullmatch(name)}
 
 
@@ -93,7 +100,7 @@ def run_on(host: Host, command: Command, timeout: float) -> Finished:
 
 
 def login_fault(host: Host, finished: Finished) -> LoginFault | None:
-    """Why ssh did not let `run_on` in, if it did not."""
+    """Explain why ssh did not let `run_on` in. The result is None if it did."""
     if finished.returncode != SSH_FAILED or finished.timed_out:
         return None
     for message, cause, fix in _LOGIN_FAULTS:

@@ -1,0 +1,3 @@
+"""Units that pilab chooses for what it prints."""
+
+MEGABYTE = 10**6

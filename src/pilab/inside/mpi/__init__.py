@@ -1,0 +1,1 @@
+"""The catalogue of mpi4py's calls, and the interceptor that shows them to listeners."""

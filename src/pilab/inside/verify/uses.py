@@ -1,0 +1,255 @@
+"""Follows the program line by line while MPI has a buffer, to see a line that reads or writes it.
+
+Only what is sure to touch the numbers counts: to name an array, or to pass it on, does not.
+"""
+
+import array
+import ast
+import functools
+import re
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+from pilab.inside.verify.events import CodeSite
+from pilab.inside.verify.layouts import Stretch
+from pilab.inside.verify.sites import Sites
+from pilab.inside.verify.syntax import (
+    Unknown,
+    is_array,
+    name_called,
+    own_parts,
+    statements_in,
+    value_of,
+)
+
+MOST_LINES = 5000  # followed for one loan, since following slows Python down
+MOST_LOOKS = 200  # at one statement
+MOST_ROWS = 5000  # of an array with gaps
+_READERS = re.compile(
+    "abs|all|allclose|any|append|arg(max|min|sort)|array|array_equal|astype|average|bincount|bool"
+    "|clip|concatenate|convolve|copy|count_nonzero|cumsum|diff|dot|r?fft|flatten|float|gradient"
+    "|histogram|inner|int|interp|isclose|item|list|(nan)?(max|mean|median|min|std|sum)|nonzero|norm"
+    "|outer|pad|percentile|print|prod|repr|roll|round|save(txt)?|solve|sort(ed)?"
+    "|(h|v|column_)?stack|str|tile|to(bytes|file|list)|trapezoid|tuple|unique|var|vdot|where|copyto"
+)
+_CHANGERS = ("fill", "sort")
+
+
+def stretches_of(value: Any) -> list[Stretch]:
+    """List the addresses of an array's items, in order. The list is empty for anything else."""
+    if isinstance(value, bytearray | array.array | memoryview):
+        if not memoryview(value).contiguous:
+            return []
+        memory = sys.modules["mpi4py.MPI"].buffer(value)
+        return [(memory.address, memory.address + len(memory))] if len(memory) else []
+    if not (is_array(value) and value.size):
+        return []
+    starts, run = [value.__array_interface__["data"][0]], value.itemsize
+    for stride, count in sorted(zip(value.strides, value.shape, strict=True)):
+        if stride == run:
+            run *= count
+        elif len(starts) * count > MOST_ROWS:
+            return []
+        else:
+            starts = [start + stride * index for index in range(count) for start in starts]
+    return sorted((start, start + run) for start in starts)
+
+
+@dataclass(frozen=True)
+class _Use:
+    """An expression whose numbers a statement uses, if it is an array."""
+
+    operand: ast.expr
+    writes: bool = False
+    through: ast.Call | None = None  # It does so only if this is one of NumPy's or Python's own.
+    into: ast.expr | None = None  # It does so only if this is an array, and not a list of them.
+    if_one_item: bool = False  # Indexing alone reads one item, but only names a slice.
+
+
+@functools.cache
+def _uses_in(statement: ast.stmt) -> list[_Use]:
+    uses = []
+    if isinstance(statement, ast.Assign):
+        stores = [target for target in statement.targets if isinstance(target, ast.Subscript)]
+        uses += [_Use(target, writes=True, into=target.value) for target in stores]
+        uses += [_Use(statement.value, into=target.value) for target in stores]
+    elif isinstance(statement, ast.AugAssign):
+        uses += [_Use(statement.target, writes=True), _Use(statement.value)]
+    elif isinstance(statement, ast.If | ast.While):
+        uses.append(_Use(statement.test))
+    for part in own_parts(statement):
+        uses += _uses_within(part)
+    return uses
+
+
+def _uses_within(node: ast.expr) -> Iterator[_Use]:
+    """Yield the uses in the parts of an expression that are sure to be worked out."""
+    parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+    match node:
+        case ast.BoolOp(_, values):
+            parts = values[:1]
+        case ast.IfExp(test):
+            parts = [test]
+        case ast.Lambda():
+            parts = []
+        case ast.ListComp(_, loops) | ast.SetComp(_, loops) | ast.GeneratorExp(_, loops):
+            parts = [loops[0].iter]
+        case ast.DictComp(_, _, loops):
+            parts = [loops[0].iter]
+        case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
+            parts = parts[:2]
+            yield from map(_Use, parts)
+        case ast.BinOp() | ast.UnaryOp() | ast.FormattedValue():
+            yield from map(_Use, parts)
+        case ast.Subscript(container, index, ast.Load()) if "..." not in ast.unparse(index):
+            yield _Use(node, into=container, if_one_item=True)
+        case ast.Call(function, arguments, keywords):
+            parts += [keyword.value for keyword in keywords]
+            yield from _uses_by_call(node, function, arguments)
+    for part in parts:
+        yield from _uses_within(part)
+
+
+def _uses_by_call(call: ast.Call, function: ast.expr, arguments: list[ast.expr]) -> Iterator[_Use]:
+    name, keywords = name_called(call), {each.arg: each.value for each in call.keywords}
+    if "where" in keywords or (name in ("array", "astype") and "copy" in keywords):
+        return
+    if isinstance(function, ast.Attribute) and (_READERS.fullmatch(name) or name in _CHANGERS):
+        yield _Use(function.value, writes=name in _CHANGERS)
+    if "out" in keywords:
+        yield _Use(keywords["out"], writes=True, through=call)
+    for position, argument in enumerate(arguments):
+        for each in argument.elts if isinstance(argument, ast.List | ast.Tuple) else [argument]:
+            if each is argument or name not in ("list", "tuple"):
+                yield _Use(each, writes=name == "copyto" and position == 0, through=call)
+
+
+def _reads_its_arguments(call: ast.Call, frame: FrameType) -> bool:
+    function = value_of(call.func, frame)
+    if type(function).__name__ == "ufunc":
+        return True
+    package = str(getattr(function, "__module__", "")).partition(".")[0]
+    return package in ("numpy", "builtins") and bool(
+        _READERS.fullmatch(getattr(function, "__name__", ""))
+    )
+
+
+def _operand_of(use: _Use, frame: FrameType) -> Any:
+    if use.through and not _reads_its_arguments(use.through, frame):
+        return None
+    if use.into and not _holds_numbers(value_of(use.into, frame)):
+        return None
+    value = value_of(use.operand, frame)
+    return None if use.if_one_item and not (is_array(value) and value.ndim == 0) else value
+
+
+def _holds_numbers(value: Any) -> bool:
+    if is_array(value):
+        return not value.dtype.hasobject
+    return isinstance(value, bytearray | array.array)
+
+
+@dataclass
+class _Followed:
+    """The statement that a frame is running, and the loans that it is about to touch."""
+
+    statement: ast.stmt | None
+    touches: list[tuple[Any, CodeSite, bool]] = field(default_factory=list)
+
+
+class UseWatcher:
+    """Calls `used(loan, site, writes)` once a statement has touched what `touched` says is lent."""
+
+    def __init__(
+        self,
+        sites: Sites,
+        touched: Callable[[Any], list[Any]],
+        used: Callable[[Any, CodeSite, bool], None],
+    ) -> None:
+        self._owns, self._touched, self._used = sites.owns, touched, used
+        self._frames: dict[FrameType, _Followed] = {}
+        self._looks: Counter[ast.stmt] = Counter()
+        self._lines_left = 0
+
+    def watch(self, caller: FrameType) -> None:
+        """Begin to follow, unless a debugger does. Another thread could end a loan in mid-line."""
+        if threading.active_count() > 1 or sys.gettrace() not in (None, self._on_call):
+            return
+        self._lines_left = MOST_LINES
+        frame: FrameType | None = caller
+        while frame:
+            if frame not in self._frames and self._is_followed(frame):
+                self._frames[frame] = _Followed(_statement_at(frame))
+                frame.f_trace = self._on_line
+            frame = frame.f_back
+        sys.settrace(self._on_call)
+
+    def stop(self) -> None:
+        if sys.gettrace() == self._on_call:
+            sys.settrace(None)
+            for frame in self._frames:
+                frame.f_trace = None
+            self._frames.clear()
+
+    def excuse_this_statement(self) -> None:
+        """A statement that waits or tests may use a buffer after that."""
+        for followed in list(self._frames.values()):
+            followed.touches.clear()
+
+    def _is_followed(self, frame: FrameType) -> bool:
+        name = frame.f_code.co_name
+        is_expression = name.startswith("<") and name != "<module>"
+        return self._owns(frame.f_code.co_filename) and not is_expression
+
+    def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> Any:
+        if not self._is_followed(frame):
+            return None
+        self._frames[frame] = _Followed(_statement_at(frame))
+        return self._on_line
+
+    def _on_line(self, frame: FrameType, event: str, _argument: Any) -> Any:
+        if (followed := self._frames.get(frame)) is None:
+            return None
+        statement = _statement_at(frame) if event == "line" else None
+        if event == "exception":
+            followed.touches.clear()
+        elif event == "return" or statement is not followed.statement:
+            for touch in followed.touches:
+                self._used(*touch)
+            self._frames[frame] = _Followed(statement, self._look(statement, followed, frame))
+        if event == "return":
+            del self._frames[frame]
+        self._lines_left -= 1
+        if not self._lines_left:
+            self.stop()
+            return None
+        return self._on_line
+
+    def _look(
+        self, statement: ast.stmt | None, before: _Followed, frame: FrameType
+    ) -> list[tuple[Any, CodeSite, bool]]:
+        if statement is None or self._looks[statement] > MOST_LOOKS:
+            return []
+        self._looks[statement] += 1
+        uses = _uses_in(statement)
+        if isinstance(statement, ast.For):  # What it loops over is worked out only once.
+            last_line = before.statement.lineno if before.statement else statement.lineno
+            if last_line >= statement.lineno:
+                return []
+        touches = []
+        for use in uses:
+            with suppress(Unknown):
+                for loan in self._touched(_operand_of(use, frame)):
+                    site = CodeSite(frame.f_code.co_filename, statement.lineno)
+                    touches.append((loan, site, use.writes))
+        return touches
+
+
+def _statement_at(frame: FrameType) -> ast.stmt | None:
+    return statements_in(frame.f_code.co_filename).get(frame.f_lineno)

@@ -1,0 +1,9 @@
+from pilab.base.processes import Finished
+from pilab.mpi.hosts import Host
+from pilab.mpi.remote import login_fault
+
+
+def test_an_sshd_that_turns_a_class_away_is_told_from_other_faults():
+    said = "kex_exchange_identification: read: Connection reset by peer"
+    fault = login_fault(Host("node01"), Finished(255, "", said, 0.1, False))
+    assert "too many" in fault.cause and "pilab pis setup" in fault.fix
