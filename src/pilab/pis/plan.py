@@ -1,0 +1,62 @@
+"""Works out, from a survey alone, which tasks each Pi still needs and in what order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from pilab.pis import system, teaching
+from pilab.pis.description import Pi
+from pilab.pis.found import FoundCluster
+from pilab.pis.slurm import slurm
+from pilab.pis.tasks import Task
+
+Round = dict[Pi, Task]
+
+
+@dataclass(frozen=True)
+class Material:
+    """What is to be taught: an edition of pilab, and a course's files."""
+
+    edition: str
+    course: dict[str, bytes]
+
+
+def due_rounds(found: FoundCluster, material: Material, proxy_port: int) -> list[Round]:
+    """A round is one kind of task, on each Pi that lacks it. Each needs the rounds before it."""
+    workspaces = partial(teaching.workspaces, edition=material.edition, course=material.course)
+    served = workspaces(found, found.cluster.head)
+    kinds: list[Callable[[FoundCluster, Pi], Task | None]] = [
+        system.clock,
+        partial(system.packages, proxy_port=proxy_port),
+        system.firewall,
+        system.names,
+        system.time,
+        system.export,
+        system.mount,
+        teaching.accounts,
+        system.ssh,
+        slurm,
+        teaching.wheels,
+        partial(teaching.pilab, edition=material.edition),
+        workspaces,
+        partial(teaching.servers, edition=served.digest if served else ""),
+    ]
+    rounds = [
+        {
+            pi: task
+            for pi, survey in found.surveys.items()
+            if (task := kind(found, pi)) and survey.tasks.get(task.name) != task.digest
+        }
+        for kind in kinds
+    ]
+    return [tasks for tasks in rounds if tasks]
+
+
+def changes(rounds: list[Round]) -> list[str]:
+    """The rounds in sentences, with the Pis that share a change named together."""
+    sentences = []
+    for tasks in rounds:
+        for says in dict.fromkeys(task.says for task in tasks.values()):
+            names = ", ".join(pi.name for pi, task in tasks.items() if task.says == says)
+            sentences.append(f"{says} ({names}).")
+    return sentences
