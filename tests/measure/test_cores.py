@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from pilab.base.processes import run
-from pilab.measure.cores import PROBE, Place, places_in, real_cores
-from pilab.mpi.cpus import cpu_quota, physical_cores
+from pilab.inside.machine import Placement, cpu_quota, physical_cores
+from pilab.measure.cores import PROBE, places_in, real_cores
 
 FOUR = ["0", "1", "2", "3"]
 
@@ -19,18 +19,22 @@ def write(root, files):
 @pytest.mark.parametrize(
     ("places", "expected"),
     [
-        pytest.param([Place("a", "laptop", FOUR)] * 2, 2, id="cores to spare"),
-        pytest.param([Place("a", "laptop", FOUR)] * 6, 4, id="too many ranks"),
-        pytest.param([Place("a", "laptop", [core]) for core in "0011"], 2, id="pinned in pairs"),
-        pytest.param([Place(pi, pi, FOUR) for pi in "abc"] * 4, 12, id="three full Pis"),
-        pytest.param([Place(pi, "raspberrypi", FOUR) for pi in "ab"] * 4, 8, id="one name"),
-        pytest.param([Place(pi, pi, FOUR) for pi in "aaaaaab"], 5, id="one Pi overfull"),
-        pytest.param([Place("a", node, ["0", "1"]) for node in "xyz"], 2, id="one machine"),
-        pytest.param([Place("a", "box", FOUR, 2.5)] * 4, 2, id="a container's quota"),
-        pytest.param([Place("a", "x", FOUR), Place("a", "y", FOUR, 0.25)], 2, id="a slow node"),
-        pytest.param([Place("a", node, ["0"], pace=0.14) for node in "xyz"], 3, id="paced"),
+        pytest.param([Placement("a", "laptop", FOUR)] * 2, 2, id="cores to spare"),
+        pytest.param([Placement("a", "laptop", FOUR)] * 6, 4, id="too many ranks"),
         pytest.param(
-            [Place("a", node, FOUR, pace=0.14) for node in "xxy"], 2, id="paced, two on one"
+            [Placement("a", "laptop", [core]) for core in "0011"], 2, id="pinned in pairs"
+        ),
+        pytest.param([Placement(pi, pi, FOUR) for pi in "abc"] * 4, 12, id="three full Pis"),
+        pytest.param([Placement(pi, "raspberrypi", FOUR) for pi in "ab"] * 4, 8, id="one name"),
+        pytest.param([Placement(pi, pi, FOUR) for pi in "aaaaaab"], 5, id="one Pi overfull"),
+        pytest.param([Placement("a", node, ["0", "1"]) for node in "xyz"], 2, id="one machine"),
+        pytest.param([Placement("a", "box", FOUR, 2.5)] * 4, 2, id="a container's quota"),
+        pytest.param(
+            [Placement("a", "x", FOUR), Placement("a", "y", FOUR, 0.25)], 2, id="a slow node"
+        ),
+        pytest.param([Placement("a", node, ["0"], pace=0.14) for node in "xyz"], 3, id="paced"),
+        pytest.param(
+            [Placement("a", node, FOUR, pace=0.14) for node in "xxy"], 2, id="paced, two on one"
         ),
     ],
 )

@@ -3,8 +3,11 @@
 import os
 from typing import IO
 
-MAX_OUTPUT_BYTES = 100_000_000
-TOO_MUCH = f"printed over {MAX_OUTPUT_BYTES // 10**6} MB"
+from pilab.base.processes import require_room
+from pilab.base.units import MEGABYTE
+
+MAX_OUTPUT_BYTES = 100 * MEGABYTE
+TOO_MUCH = f"printed over {MAX_OUTPUT_BYTES // MEGABYTE} MB"
 
 
 def is_too_much(*outputs: IO[bytes]) -> bool:
@@ -12,5 +15,6 @@ def is_too_much(*outputs: IO[bytes]) -> bool:
 
 
 def whole_text(output: IO[bytes]) -> str:
+    require_room(output)
     output.seek(0)
     return output.read().decode(errors="replace")

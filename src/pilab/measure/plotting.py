@@ -5,7 +5,7 @@ Importing this imports matplotlib, which takes a second or more on a Pi: do it l
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from pilab.base.errors import UsageError
-from pilab.base.storage import write_whole
+from pilab.base.storage import replace_file, write_whole
 from pilab.base.text import printable
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
@@ -27,12 +27,27 @@ GREY = "#666666"
 FORMATS = (".png", ".svg", ".pdf")
 
 
+def save_plot(
+    path: Path, draw: Callable[[Figure], object], width: float = 8, height: float = 4
+) -> Path | None:
+    """Draw a figure and save it. Returns the copy kept of a different picture that was there."""
+    image = io.BytesIO()
+    with _figure(path, image, width, height) as figure:
+        draw(figure)
+    return replace_file(path, image.getvalue())
+
+
 @contextmanager
 def new_plot(path: Path, width: float = 8, height: float = 4) -> Iterator[Figure]:
-    """A figure to draw on, saved whole to `path` at the end of the block. It needs no display.
+    """A figure to draw on, which replaces any file at `path` at the end of the block."""
+    image = io.BytesIO()
+    with _figure(path, image, width, height) as figure:
+        yield figure
+    write_whole(path, image.getvalue())
 
-    It replaces any file there: `base.storage.keep_copy` first, if that could be a user's work.
-    """
+
+@contextmanager
+def _figure(path: Path, image: io.BytesIO, width: float, height: float) -> Iterator[Figure]:
     if path.suffix.lower() not in FORMATS:
         raise UsageError(f"Cannot draw {path}: end its name with one of {', '.join(FORMATS)}.")
     with matplotlib.rc_context(), warnings.catch_warnings():
@@ -41,12 +56,13 @@ def new_plot(path: Path, width: float = 8, height: float = 4) -> Iterator[Figure
         matplotlib.rc("axes.spines", top=False, right=False)
         matplotlib.rc("legend", frameon=False)
         matplotlib.rc("text", parse_math=False)  # a $ in a command or a name is only a $
+        matplotlib.rc("svg", hashsalt="pilab")  # With no date either, one plot has one content.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(width, height), layout="constrained")
         yield figure
-        image = io.BytesIO()
-        figure.savefig(image, format=path.suffix[1:].lower(), dpi=120, facecolor="white")
-    write_whole(path, image.getvalue())
+        kind = path.suffix[1:].lower()
+        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+        figure.savefig(image, format=kind, dpi=120, facecolor="white", metadata=undated)
 
 
 def label(text: str, width: int = 80) -> str:

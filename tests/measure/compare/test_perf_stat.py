@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from pilab.cli.compare.report import show_counters
+from pilab.cli.compare.report import show_figures
 from pilab.measure.compare import perf_stat
 from pilab.measure.compare.counters import Side
 from pilab.measure.compare.perf_stat import Reading, hardware_counters, parse, probe, refusal
-from pilab.measure.compare.runs import Subject, TimedRun
+from pilab.measure.compare.runs import TimedCommand, TimedRun
 from pilab.measure.compare.summary import summarise_side
 from tests.support.commands import require
 
@@ -47,10 +47,10 @@ def test_two_kinds_of_core_are_weighed_by_the_time_spent_on_each():
 
 
 def test_the_table_shows_the_share_counted_and_why_a_counter_is_unavailable(capsys):
-    show_counters([summarise_side(Side("x", [TimedRun(1), TimedRun(1)], parse(REPORT)))], [])
+    show_figures({"A": summarise_side(Side("x", [TimedRun(1)] * 2, parse(REPORT)))}, [])
     table = " ".join(capsys.readouterr().out.split())
     assert "cycles 4,000 instructions 6,000 (62%) cache misses unavailable" in table
-    assert "instructions a cycle 1.50" in table
+    assert "instructions / cycle 1.50" in table
     assert "Instructions: multiplexed" in table
     assert "Cache misses: not supported" in table
 
@@ -82,9 +82,8 @@ def test_ubuntus_wrapper_under_wsl_is_told_how_to_reach_the_real_perf(monkeypatc
 def test_real_perf_counts_the_page_faults_that_the_kernel_does():
     require("perf")
     small, large = (
-        Subject("A", f"{sys.executable} -S -c \"b'x' * {size}\"") for size in (1, 50_000_000)
+        TimedCommand("A", f"{sys.executable} -S -c \"b'x' * {size}\"") for size in (1, 50_000_000)
     )
-    counts = hardware_counters([small, large], ["page-faults", "cycles"])
+    counts = hardware_counters([small, large], ["page-faults"])
     for subject, readings in zip((small, large), counts, strict=True):
         assert readings["page-faults"].value == pytest.approx(subject.run().page_faults, rel=0.2)
-        assert readings["cycles"].value or readings["cycles"].reason

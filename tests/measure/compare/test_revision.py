@@ -1,15 +1,20 @@
 """Each version of the program says which it is, so no test here rests on a time."""
 
+import py_compile
+import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from pilab.base.errors import PilabError, UsageError
-from pilab.measure.compare import CompareOptions, compare_against, copies
+from pilab.base.pythons import chosen_python
+from pilab.measure.compare import CompareOptions, compare_against, copies, perf_stat
 from pilab.measure.compare.revision import versions
-from pilab.measure.compare.runs import Subject
+from pilab.measure.compare.runs import TimedCommand
 from pilab.measure.compare.same_result import SameResult
 from tests.support.commands import require
 
@@ -49,11 +54,18 @@ def project(tmp_path, monkeypatch):
     return root
 
 
+@pytest.fixture(autouse=True)
+def without_perf(monkeypatch):
+    """Asking perf takes longer than the rest of a comparison."""
+    none = dict.fromkeys(perf_stat.EVENTS, perf_stat.Reading(reason="not asked"))
+    monkeypatch.setattr(perf_stat, "probe", lambda events: none)
+
+
 def printed(command):
     with versions("HEAD") as both:
-        subjects = [Subject("A", command, same=SameResult(".+")) for _ in "ab"]
+        subjects = [TimedCommand("A", command, same=SameResult(".+")) for _ in "ab"]
         for checkout, subject in zip([both.old, both.new], subjects, strict=True):
-            checkout.holding(subject).run()
+            checkout.redirected(subject).run()
     return [subject.same.result[0] for subject in subjects]
 
 
@@ -64,8 +76,111 @@ def test_each_version_sees_its_own_code_and_todays_data_and_nothing_is_touched(p
     assert snapshot(project) == before
 
 
-def test_an_absolute_path_leads_to_the_versions_own_file(project):
-    assert printed(f"cat '{project}/app/word'") == ["old", "new"]
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat '{root}/app/word'",
+        "cd '{root}' && cat app/word",
+        "cat ~/link/app/word",
+        "cat $HOME/link/app/word",
+        'cat "${{HOME}}"/link/app/word',
+        "cd {home}/link; cat app/word",
+        'cat "$PROJECT/app/word"',
+        'cd "$PROJECT"; cat app/word',
+        "cat through_link",
+    ],
+)
+def test_a_path_leads_to_the_versions_own_file(command, project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.parent))
+    monkeypatch.setenv("PROJECT", str(project))
+    (project.parent / "link").symlink_to(project)
+    Path("through_link").symlink_to(project.parent / "link/app/word")
+    assert printed(command.format(root=project, home=project.parent)) == ["old", "new"]
+
+
+def against(command, **options):
+    return compare_against("HEAD", command, options=CompareOptions(runs=3, **options))
+
+
+@pytest.fixture(params=["linux", "darwin"])
+def either_watcher(request, monkeypatch):
+    if request.param == "linux" != sys.platform:
+        pytest.skip("needs Linux")
+    monkeypatch.setattr("pilab.measure.compare.reads.sys", SimpleNamespace(platform=request.param))
+
+
+@pytest.mark.parametrize("same_files", [[], ["out"]])
+def test_a_script_that_goes_to_the_real_folder_is_refused_and_undone(
+    same_files, project, either_watcher
+):
+    write({"run.sh": f"cat word; cd '{project}/app'; cat word > out; rm -f in.dat", "out": "mine"})
+    with pytest.raises(UsageError, match=r"it read .*app/word") as refusal:
+        against("sh run.sh", same_files=same_files)
+    assert (Path("out").read_text(), Path("in.dat").read_text()) == ("mine", "1")
+    assert "has been put back" in refusal.value.__notes__[0]
+
+
+@pytest.mark.parametrize("compiled_before", [True, False])
+def test_an_import_of_todays_compiled_module_is_refused(compiled_before, project, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    if compiled_before:
+        py_compile.compile(project / "src/lib.py")
+    write({"run.py": f"import sys; sys.path.insert(0, '{project}/src'); import lib"})
+    with pytest.raises(UsageError, match=r"it read .*lib\..*pyc"):
+        against(f"cat word; {PYTHON} run.py")
+
+
+def test_a_program_that_was_built_or_installed_from_todays_files_is_refused(
+    project, either_watcher
+):
+    write({"../../site/lib.py": "WORD = 'new'"})
+    with pytest.raises(UsageError, match="read none of the files that differ"):
+        against(f"PYTHONPATH={project.parent}/site {PYTHON} -c 'import lib'")
+    assert against(f"PYTHONPATH=../src {PYTHON} -c 'import lib'").revision
+
+
+def test_an_installed_copy_is_refused_though_another_changed_file_is_read(project):
+    library = "../.venv/lib/python3/site-packages"
+    write({"../.venv/pyvenv.cfg": "", f"{library}/lib.py": "WORD = 'new'"})
+    with pytest.raises(UsageError, match=r"it read .*site-packages/.*lib\."):
+        against(f"cat word; PYTHONPATH={library} {PYTHON} -c 'import lib'")
+
+
+def test_a_change_to_prose_alone_is_compared_with_a_warning(project):
+    git("commit", "-am", "second")
+    write({"README.md": "new"})
+    git("add", "README.md")
+    assert "both ran the same code" in against("cat word").warnings[-1]
+
+
+def test_a_real_file_that_a_script_writes_to_is_kept(project):
+    write({"run.sh": f"cat word > '{project}/app/out'", "out": "mine"})
+    assert "kept as out.1" in against("sh run.sh").warnings[-1]
+    assert Path("out.1").read_text() == "mine"
+
+
+def test_a_real_file_is_kept_while_the_first_run_still_goes_on(project):
+    wait = f"until test -e '{project}/app/out.1'; do sleep 0.02; done"
+    write({"run.sh": f"cat word > '{project}/app/out'; {wait}", "out": "mine"})
+    against("sh run.sh", timeout=60)
+    assert Path("out.1").read_text() == "mine"
+
+
+def test_a_real_file_that_only_a_later_run_writes_to_is_kept(project):
+    late = f"test $(wc -l < runs) -lt 3 || echo x > '{project}/app/out'"
+    write({"run.sh": f"cat word; echo >> runs; {late}", "out": "mine"})
+    assert "kept as out.1" in against("sh run.sh").warnings[-1]
+    assert Path("out.1").read_text() == "mine"
+
+
+def test_a_result_behind_a_link_that_the_revision_lacks_is_kept(project):
+    write({"results/.gitkeep": "", "../../store/out": "mine"})
+    git("add", "results")
+    git("commit", "-m", "second")
+    shutil.rmtree("results")
+    Path("results").symlink_to(project.parent / "store")
+    against("cat word; echo 1 > results/out", same_files=["results/out"])
+    assert Path("results/out.1").read_text() == "mine"
 
 
 @pytest.mark.parametrize("how", ["PYTHONPATH", "editable install"])
@@ -75,8 +190,17 @@ def test_an_import_finds_the_versions_own_package(how, project, monkeypatch):
     else:
         origin = f'{{"url": "{project.as_uri()}", "dir_info": {{"editable": true}}}}'
         write({"../../site/lib-1.dist-info/direct_url.json": origin})
-        monkeypatch.syspath_prepend(project.parent / "site")
+        monkeypatch.setenv("PYTHONPATH", str(project.parent / "site"))
     assert printed(f"{PYTHON} -c 'import lib; print(lib.WORD)'") == ["old", "new"]
+
+
+def test_an_editable_install_of_the_chosen_python_leads_to_each_version(project):
+    venv.create(project / "env", symlinks=True)
+    [site] = project.glob("env/lib/*/site-packages")
+    (site / "lib.pth").write_text(str(project / "src"))
+    options = CompareOptions(same=".+", python=chosen_python(str(project / "env")))
+    with pytest.raises(PilabError, match=r"printed 'old'\n.*printed 'new'"):
+        compare_against("HEAD", "python -c 'import lib; print(lib.WORD)'", options=options)
 
 
 def test_an_environment_is_linked_and_not_copied(project):
@@ -114,8 +238,8 @@ def test_the_old_version_is_a_and_a_file_is_compared_in_the_copies(project):
     options = CompareOptions(same_files=[project / "app/out"], runs=3)
     with pytest.raises(PilabError, match=r"A \(HEAD\) against B \(your files\).*'old' against"):
         compare_against("HEAD", "cat word > out", options=options)
-    found = compare_against("HEAD", "cat in.dat > out", options=options)
-    assert (len(found.revision), found.b.command) == (40, "cat in.dat > out")
+    found = compare_against("HEAD", "cat word; cat in.dat > out", options=options)
+    assert (len(found.revision), found.b.command) == (40, "cat word; cat in.dat > out")
     assert Path("out").read_text() == "mine"
 
 

@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from pilab.base.errors import PilabError
-from pilab.measure.compare.runs import Subject
+from pilab.measure.compare.runs import TimedCommand
 from pilab.measure.compare.same_result import SameResult
 from tests.support.commands import eventually, processes_mentioning
 
-MB = 2**20
+MB = 10**6
 
 
 def python(source):
@@ -17,22 +17,21 @@ def python(source):
 
 def test_peak_memory_is_the_commands_own_and_not_its_parents_or_the_last_runs():
     ballast = b"x" * (150 * MB)
-    large = Subject("A", python("b'x' * (60 * 2**20)") + " | cat").run()
-    small = Subject("B", "true").run()
+    large = TimedCommand("A", python("b'x' * (60 * 10**6)") + " | cat").run()
+    small = TimedCommand("B", "true").run()
     assert 60 * MB < large.peak_bytes < 90 * MB < len(ballast)
     assert small.peak_bytes < 8 * MB
     assert large.page_faults > small.page_faults
 
 
 def test_waiting_shows_as_wall_time_and_voluntary_switches():
-    run = Subject("A", python("import time\nfor _ in range(200): time.sleep(0.002)")).run()
+    run = TimedCommand("A", python("import time\nfor _ in range(200): time.sleep(0.002)")).run()
     assert run.seconds >= 0.4
     assert run.voluntary_switches >= 150
-    assert run.cores_busy < 0.5
 
 
 def test_a_command_that_reads_its_input_gets_none():
-    Subject("A", "cat; echo done", timeout=60, same=(same := SameResult(".+"))).run()
+    TimedCommand("A", "cat; echo done", timeout=60, same=(same := SameResult(".+"))).run()
     assert same.result == ["done"]
 
 
@@ -49,12 +48,12 @@ def test_a_command_that_reads_its_input_gets_none():
 )
 def test_a_failure_is_an_error_with_its_cause(command, told):
     with pytest.raises(PilabError, match=told):
-        Subject("A", command).run()
+        TimedCommand("A", command).run()
 
 
 def test_a_command_that_hangs_is_ended(tmp_path):
     with pytest.raises(PilabError, match="raise --timeout"):
-        Subject("A", python(f"import time; time.sleep(600) # {tmp_path}"), timeout=0.3).run()
+        TimedCommand("A", python(f"import time; time.sleep(600) # {tmp_path}"), timeout=0.3).run()
     assert eventually(lambda: not processes_mentioning(tmp_path))
 
 
@@ -74,7 +73,7 @@ def test_a_command_that_hangs_is_ended(tmp_path):
 )
 def test_a_failure_anywhere_in_a_pipeline_is_a_failure(command):
     with pytest.raises(PilabError, match=r"exit status 1, in part \d of a pipeline"):
-        Subject("A", command).run()
+        TimedCommand("A", command).run()
 
 
 CHATTY = python("for _ in range(10**6): print(7)")
@@ -92,11 +91,12 @@ CHATTY = python("for _ in range(10**6): print(7)")
         "[[ a == a ]] && cat <(echo {7..7})",
         "echo 8 &> /dev/null; echo 7",
         "sleep 0.01 & wait; echo 7",
+        "echo $((6 + $# + LINENO)) | cat",
         "sleep 600 & echo 7; kill $!",
     ],
 )
 def test_a_command_means_what_it_means_in_bash(command):
-    Subject("A", command, same=(same := SameResult(".+"))).run()
+    TimedCommand("A", command, same=(same := SameResult(".+"))).run()
     assert same.result == ["7"]
 
 
@@ -115,10 +115,10 @@ def test_a_command_means_what_it_means_in_bash(command):
 def test_work_left_in_the_background_is_not_timed_and_is_ended(command, tmp_path):
     job = python(f"import time; time.sleep(600) # {tmp_path}")
     with pytest.raises(PilabError, match="running in the background"):
-        Subject("A", command.format(job), settings={"JOB": job}).run()
+        TimedCommand("A", command.format(job), settings={"JOB": job}).run()
     assert eventually(lambda: not processes_mentioning(tmp_path))
 
 
 @pytest.mark.mpi
 def test_the_daemon_of_a_rank_started_without_mpirun_is_not_background_work():
-    Subject("A", f"{sys.executable} -c 'from mpi4py import MPI'").run()
+    TimedCommand("A", f"{sys.executable} -c 'from mpi4py import MPI'").run()

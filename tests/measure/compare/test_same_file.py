@@ -1,12 +1,14 @@
+import gzip
 import io
 from pathlib import Path
+from tempfile import mkdtemp
 
 import numpy as np
 import pytest
 
 from pilab.base.errors import PilabError
 from pilab.measure.compare import CompareOptions, compare_commands
-from pilab.measure.compare.same_file import SameFile
+from pilab.measure.compare.same_file import SameFile, same_files
 
 
 def npy(array):
@@ -19,8 +21,9 @@ def npz(**arrays):
     return file.getvalue()
 
 
-def check(a, b, tolerance):
-    same = SameFile(Path("out"), Path("first"), tolerance)
+def check(a, b, tolerance, atol=None):
+    allowed = CompareOptions(tolerance=tolerance, atol=atol).allowed
+    same = SameFile(Path("out"), [Path()], Path(mkdtemp(dir="."), "first"), allowed)
     for name, content in [("A", a), ("B", b)]:
         Path("out").write_bytes(content)
         same.check(name, Path())
@@ -72,8 +75,44 @@ def test_a_difference_is_shown_where_it_is(told):
         check(*FAR[told], 1e-6)
 
 
-def compared(a, b):
-    return compare_commands(a, b, CompareOptions(same_files=["out.txt"], runs=3))
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("write", [npy, lambda numbers: str(numbers).encode()])
+def test_each_number_may_be_within_either_tolerance(write, pack):
+    a, b = pack(write([1e6, 0.0])), pack(write([1e6 + 0.1, 1.2e-16]))
+    check(a, b, 1e-6, atol=1e-14)
+    check(a, b, None, atol=0.2)
+    with pytest.raises(PilabError, match="add --atol 1e-14"):
+        check(a, b, 1e-6)
+    with pytest.raises(PilabError, match="over --atol 1e-14"):
+        check(a, b, None, atol=1e-14)
+    with pytest.raises(PilabError, match="differ"):
+        check(a, pack(write([1e6, np.nan])), None, atol=1e300)
+
+
+def test_gzip_files_are_compared_by_what_they_hold():
+    early, late = (gzip.compress(b"1,2", mtime=time) for time in (1, 2))
+    check(early, late, None)
+    with pytest.raises(PilabError, match="line 1 has '1,2' against '1,3'"):
+        check(early, gzip.compress(b"1,3"), None)
+    with pytest.raises(PilabError, match="differ"):
+        check(early, early[:-4], None)
+
+
+@pytest.mark.parametrize("options", [{"same": ".+"}, {"same_files": ["out"]}])
+@pytest.mark.parametrize("name", ["A", "B"])
+def test_a_command_that_differs_from_itself_is_told_so(name, options):
+    commands = {"A": "echo 0 | tee out", "B": "echo 0 | tee out"}
+    commands[name] = "echo >> runs; wc -l < runs | tee out"
+    with pytest.raises(PilabError, match=f"{name} differs from itself"):
+        compare_commands(*commands.values(), CompareOptions(runs=3, **options))
+
+
+def compared(a, b, paths=("out.txt",), **options):
+    return compare_commands(a, b, CompareOptions(same_files=paths, runs=3, **options))
+
+
+def held():
+    return {str(path): path.read_text() for path in Path().rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize("lazy", ["true", "touch out.txt", "test -e out.txt || echo 2 > out.txt"])
@@ -90,3 +129,46 @@ def test_a_file_that_was_there_is_kept_unless_it_was_written_again(before, after
     found = compared("echo 1 >> out.txt", "echo 1 > out.txt")
     assert sorted(path.read_text() for path in Path().iterdir()) == after
     assert ("kept as out.1.txt" in found.warnings[-1]) == (before == "mine")
+
+
+def test_a_file_that_is_only_near_the_result_is_kept():
+    Path("out.txt").write_text("3.14159")
+    compared("echo 3.14 > out.txt", "echo 3.15 > out.txt", tolerance=0.01)
+    assert held()["out.1.txt"] == "3.14159"
+
+
+@pytest.mark.parametrize("write", ["echo 1 > out.txt", "echo 1 > new; mv new out.txt"])
+def test_a_link_stays_a_link_and_the_file_behind_it_is_kept(write):
+    Path("real.txt").write_text("mine")
+    Path("out.txt").symlink_to("real.txt")
+    with pytest.raises(PilabError, match="failed"):
+        compared(write, f"{write}; false")
+    assert held() == {"out.txt": "mine", "real.txt": "mine"}
+    compared(write, write, ["out.txt", "real.txt"])
+    assert held() == {"out.txt": "1\n", "real.txt": "1\n", "real.1.txt": "mine"}
+    assert Path("out.txt").is_symlink()
+
+
+def test_a_command_that_empties_the_folder_does_not_take_the_users_file_with_it():
+    Path("results").mkdir()
+    Path("results/out").write_text("mine")
+    command = "rm -r results; mkdir results; echo 1 > results/out"
+    compared(command, command, ["results/out"])
+    assert held() == {"results/out": "1\n", "results/out.1": "mine"}
+
+
+def test_nothing_is_removed_through_a_link_that_a_run_made():
+    Path("store").mkdir()
+    Path("store/out").write_text("mine")
+    with pytest.raises(PilabError, match="into a link"):
+        compared("ln -s store latest", "true", ["latest/out"])
+    assert held()["store/out"] == "mine"
+
+
+def test_a_second_comparison_of_the_same_file_is_refused():
+    Path("out.txt").write_text("mine")
+    with same_files([Path("out.txt")], [Path()], None, []):
+        with pytest.raises(PilabError, match="Another pilab compare"):
+            compared("echo 1 > out.txt", "true", [Path("out.txt").absolute()])
+        Path("out.txt").write_text("first")
+    assert held() == {"out.txt": "first", "out.1.txt": "mine"}

@@ -4,6 +4,7 @@ import pytest
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.measure.compare.same_result import SameResult
+from pilab.measure.compare.tolerance import Tolerance
 
 
 def test_groups_narrow_what_must_be_the_same():
@@ -37,7 +38,7 @@ def test_a_bad_pattern_is_a_usage_error():
 
 
 def check(a, b, tolerance):
-    SameResult(".+", [a], "A", tolerance).check("B", b)
+    SameResult(".+", [a], "A", tolerance and Tolerance(tolerance)).check("B", b)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,18 @@ from pathlib import Path
 import pytest
 
 from pilab.base.errors import PilabError
+from pilab.cli.compare import report
 from pilab.measure.compare.counters import Side
 from pilab.measure.compare.perf_stat import EVENTS, Reading
 from pilab.measure.compare.runs import TimedRun
-from pilab.measure.compare.saved import Measurement, load, save, speedup_since, warnings
+from pilab.measure.compare.saved import (
+    MEASUREMENT,
+    Measurement,
+    load,
+    save,
+    speedup_since,
+    warnings,
+)
 from pilab.measure.compare.summary import summarise_days
 
 
@@ -37,6 +45,21 @@ def test_a_change_in_the_machine_is_not_blamed_on_the_program(today, verdict):
     assert speedup_since(day(1), today).verdict == verdict
 
 
+@pytest.mark.parametrize("machine", [1, 1.3])
+def test_a_slow_down_of_the_size_that_is_promised_is_found(machine):
+    found = summarise_days(day(1), day(machine, machine))
+    assert f"{found.detectable:.0%} or more" in found.warnings[-1]
+    slowed = day(machine * (1 + found.detectable), machine)
+    assert speedup_since(day(1), slowed).verdict == "slower"
+
+
+def test_a_slow_down_that_could_hide_is_not_called_no_difference(capsys):
+    report.show(summarise_days(day(1), day(1.2, machine=1.2)))
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "Verdict: cannot tell. B may be the same as A, or it may take up to 26%" in printed
+    assert "--against REVISION" in printed
+
+
 def test_a_slow_machine_is_no_excuse_for_a_command_that_sleeps():
     assert speedup_since(day(1, busy=0.01), day(1.3, machine=1.4, busy=0.01)).verdict == "slower"
 
@@ -60,10 +83,20 @@ def test_a_measurement_of_three_runs_shows_only_a_large_change():
 
 def test_memory_saved_for_the_largest_process_is_not_set_against_a_whole_tree():
     old = load(Path(__file__).with_name("measurement_1.json"))
-    today = replace(old, side=replace(old.side, tree_bytes=10**9))
+    today = replace(old, side=replace(old.side, tree_bytes=10**9), adds_up_memory=True)
     found = summarise_days(old, today)
     assert (found.verdict, found.moved, old.result) == ("no clear difference", [], ["7"])
     assert "largest process" in found.warnings[0]
+
+
+@pytest.mark.parametrize(("system", "adds_up"), [("Linux 6.1", True), ("Darwin 24.0", False)])
+def test_a_measurement_of_the_second_release_opens_whole(system, adds_up):
+    stored = json.loads(Path(__file__).with_name("measurement_1_of_0.2.0.json").read_text())
+    stored["machine"]["system"] = system
+    old = MEASUREMENT.from_fields(stored, "old.json")
+    assert MEASUREMENT.as_fields(old)["side"] == stored["side"]
+    assert old.adds_up_memory == adds_up
+    assert old.machine["memory"] == stored["machine"]["memory"].replace("GB", "GiB")
 
 
 def test_what_is_saved_comes_back_and_what_was_there_is_kept(tmp_path):
@@ -76,12 +109,12 @@ def test_what_is_saved_comes_back_and_what_was_there_is_kept(tmp_path):
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        ({"version": 2}, "newer pilab"),
+        ({"version": 3}, "newer pilab"),
         ({"format": "other"}, "not a pilab measurement"),
         ({"yardstick": []}, "wrong number of runs"),
-        ({"yardstick": [{"seconds": 0}] * 20}, "no time"),
-        ({"yardstick": [{"seconds": float("nan")}] * 20}, "not a time"),
-        ({"side": {}}, "'runs' is missing"),
+        ({"yardstick": [{"seconds": 0}] * 20}, "seconds"),
+        ({"yardstick": [{"seconds": float("nan")}] * 20}, "seconds"),
+        ({"side": {}}, "missing required field"),
         ({"machine": 3}, "damaged"),
     ],
 )

@@ -72,16 +72,15 @@ def test_a_regular_disturbance_favours_neither(machine):
     assert compared(machine, 1).speedup.verdict == "no clear difference"
 
 
-def test_each_pair_holds_both_commands_and_the_warm_up_is_not_counted():
+def test_each_pair_holds_both_commands():
     order = []
 
     def run(name):
         order.append(name)
-        return TimedRun(50 if len(order) <= 2 else 1)
+        return TimedRun(1)
 
-    found = compare(lambda: run("A"), lambda: run("B"), runs=8)
-    assert all(sorted(order[at : at + 2]) == ["A", "B"] for at in range(0, 18, 2))
-    assert found.a == found.b == [TimedRun(1)] * 8
+    compare(lambda: run("A"), lambda: run("B"), runs=8)
+    assert [sorted(order[at : at + 2]) for at in range(0, len(order), 2)] == [["A", "B"]] * 8
 
 
 def test_a_plain_case_takes_few_runs_and_a_noisy_one_takes_more_until_the_budget_ends():

@@ -31,7 +31,7 @@ def test_a_slow_node_is_named_and_its_interval_holds_its_true_speed():
     speeds[1] *= 0.7
     verdict = judge(survey_of(speeds, shared=True))
     assert verdict.slow == ["n1"]
-    low, high = verdict.standings[1].interval
+    low, high = verdict.nodes[1].interval
     assert low < 0.7 < high < 0.8
 
 
@@ -89,5 +89,5 @@ def test_a_node_that_throttles_late_fades_but_is_not_consistently_slow():
 def test_a_very_slow_node_neither_hides_another_nor_flatters_the_rest():
     speeds = np.random.default_rng(7).normal(100, 1, (3, 40))
     assert judge(survey_of(speeds * [[0.25], [0.9], [1]])).slow == ["n0", "n1"]
-    sound = judge(survey_of(speeds * [[0.25], [1], [1]])).standings[1]
+    sound = judge(survey_of(speeds * [[0.25], [1], [1]])).nodes[1]
     assert sound.ratio == pytest.approx(1, abs=0.01)

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from pilab.base.errors import PilabError, UsageError
-from pilab.cli.nodes import command, findings, table_of
-from pilab.measure.nodes import open_survey, survey_nodes
+from pilab.cli.nodes import command, show
+from pilab.measure.nodes import SurveyResult, open_survey, survey_nodes
 from pilab.measure.nodes.plot import draw_survey
 from pilab.measure.nodes.statistics import judge
 from pilab.measure.nodes.survey import Node, Survey
@@ -28,13 +28,15 @@ def test_a_plot_that_cannot_be_drawn_is_refused_before_the_run(tmp_path):
         command(rounds=10_000, plot=tmp_path / "notes.txt")
 
 
-def test_temperature_and_clock_are_shown_where_they_were_read(tmp_path):
+def test_temperature_and_clock_are_shown_where_they_were_read(tmp_path, capsys):
     hot = Node("hot", False, [9e6] * 20 + [6e6] * 10, [60.0] * 20 + [84.0] * 10, [1500.0] * 30)
     survey = Survey([hot, Node("vm", False, [9e6] * 30, [None] * 30, [None] * 30)], [*range(30)])
     verdict = judge(survey)
-    cells = {column.header: list(column.cells) for column in table_of(survey, verdict).columns}
-    assert (cells["Peak °C"], cells["MHz"]) == (["84", ""], ["1500", ""])
-    assert findings(survey, verdict)[0][0] == "Fades: hot ended at 67% of its first speed."
+    show(SurveyResult(survey, verdict))
+    headings, of_hot, of_vm, _, first_remark, *_ = capsys.readouterr().out.splitlines()
+    assert headings.endswith("Peak °C   MHz") and of_hot.endswith("84  1500")
+    assert of_vm.endswith("%")
+    assert first_remark == "Fades: hot ended at 67% of its first speed."
     draw_survey(survey, verdict, tmp_path / "plot.svg")
     drawn = (tmp_path / "plot.svg").read_text()
     assert all(text in drawn for text in ("Temperature", "Clock", "hot (fades)"))
@@ -74,7 +76,7 @@ def test_a_node_that_is_down_is_named_with_no_hang(tmp_path):
 
 
 def test_a_run_that_is_stopped_keeps_its_rounds():
-    def press_ctrl_c():
+    def press_ctrl_c(step):
         raise KeyboardInterrupt
 
     result = survey_nodes(rounds=1000, progress=press_ctrl_c)

@@ -1,13 +1,10 @@
 """Who was waited for, and why a job was stuck, from records whose truth is given."""
 
-import threading
-
 import pytest
 
-from pilab.measure.profile.capture.ledger import Ledger
-from pilab.measure.profile.records import Envelope, Position, Traffic
-from pilab.measure.profile.report.wording import ranks_named
-from pilab.measure.profile.timeline import Timeline
+from pilab.base.text import ranks_named
+from pilab.inside.profile.records import LastSeen, RecordedCall, Traffic
+from pilab.inside.profile.timeline import Timeline
 from tests.support.profiles import line, made_up_rank, made_up_summary
 
 
@@ -17,7 +14,7 @@ def playing(number, *steps):
     for at, seconds, *peers in steps:
         (waits if peers else work).add(now, seconds, line(at), "recv" if peers else "")
         if peers:
-            envelope = Envelope(line(at), "recv", "receive", peers[0])
+            envelope = RecordedCall(line(at), "recv", "receive", peers[0])
             traffic[envelope] = traffic.get(envelope, 0) + seconds
         now += seconds
     calls = [Traffic(envelope, 1, 0, seconds) for envelope, seconds in traffic.items()]
@@ -55,7 +52,7 @@ def test_slow_messages_blame_nobody():
 
 
 def test_ranks_that_were_all_waited_for_are_all_named():
-    assert verdict([(5, 1, ())], *[[(2, 1)]] * 4)[3] == "It waited about as long for ranks 2-4."
+    assert verdict([(5, 1, ())], *[[(2, 1)]] * 4)[3] == "It waited about as long for ranks 2 to 4."
 
 
 def test_a_rank_that_outlasts_the_others_is_named_with_its_line():
@@ -64,18 +61,18 @@ def test_a_rank_that_outlasts_the_others_is_named_with_its_line():
 
 
 def call(name, role, *peers, tag=None, on="COMM_WORLD"):
-    return Envelope(line(4), name, role, peers, tag, on)
+    return RecordedCall(line(4), name, role, peers, tag, on)
 
 
 def explanation(*states, sent=None):
     """A state is the call that the rank is in, "working" or "ended". Rank 1 has `sent` before."""
     ranks = []
     for number, state in enumerate(states):
-        inside = state if isinstance(state, Envelope) else None
+        inside = state if isinstance(state, RecordedCall) else None
         made = filter(None, [inside, number == 1 and sent])
         fields = {
             "ending": "finished" if state == "ended" else "stopped",
-            "position": Position(line(4), inside, (), 5.0 if inside else 0),
+            "last_seen": LastSeen(line(4), inside, (), 5.0 if inside else 0),
             "traffic": [Traffic(envelope, 1, 0, 0) for envelope in made],
         }
         ranks.append(made_up_rank(number, **fields))
@@ -102,7 +99,7 @@ BARRIER = call("Barrier", "collective")
         ([BARRIER, BARRIER], "cannot tell"),
     ],
 )
-def test_a_standstill_is_explained_only_as_far_as_the_records_show(states, said):
+def test_a_stopped_job_is_explained_only_as_far_as_the_records_show(states, said):
     assert said in explanation(*states)
 
 
@@ -118,22 +115,5 @@ def test_a_message_under_the_wrong_address_is_pointed_out(sent, said):
     assert said in explanation(call("recv", "receive", 1, tag=2), "ended", "ended", sent=sent)
 
 
-@pytest.mark.parametrize(
-    ("gap", "processor", "waited"),
-    [(1e-6, 1e-6, 1e-5), (0.1, 1e-4, 1.0), (0.1, 0.05, 0), (1.0, 1e-4, 0)],
-    ids=["spinning", "napping", "computing", "asleep for long"],
-)
-def test_the_time_between_polls_is_waiting_unless_it_was_used(gap, processor, waited, monkeypatch):
-    ledger = Ledger(threading.get_ident(), lambda file: True)
-    site = ledger.site(line(1), None, None, None, ledger.local.caller)
-    for n in range(11):
-        monkeypatch.setattr(
-            "pilab.measure.profile.capture.ledger.thread_time", lambda n=n: n * processor
-        )
-        ledger.poll(site, 1 + n * gap, 1 + n * gap, failed=n < 10)
-    assert ledger.seconds == pytest.approx(waited)
-    assert sum(seconds for _, _, seconds in ledger.log) == pytest.approx(waited)
-
-
 def test_ranks_are_named_in_runs():
-    assert ranks_named([9, 0, 2, 3, 4]) == "ranks 0, 2-4 and 9" and ranks_named([3]) == "rank 3"
+    assert ranks_named([9, 0, 2, 3, 4]) == "ranks 0, 2 to 4 and 9" and ranks_named([3]) == "rank 3"

@@ -1,6 +1,7 @@
 """The profile's page, in a real browser."""
 
 import contextlib
+import json
 import re
 
 import pytest
@@ -8,9 +9,8 @@ import pytest
 from pilab.measure.profile.planning import plan
 from pilab.measure.profile.run import run_profile
 from tests.support.browser import chromium, watched_page
-from tests.support.profiles import SAMPLING
 
-pytestmark = [pytest.mark.slow, SAMPLING]
+pytestmark = pytest.mark.slow
 MARKUP = '"></a></td></script><img src=x onerror=alert(1)>'
 SOURCE = f"""\
 import time
@@ -19,9 +19,12 @@ def slow():
     time.sleep(1.5 * MPI.COMM_WORLD.rank)  # {MARKUP}
 def quick():
     time.sleep(0.2)
+def meet():
+    MPI.COMM_WORLD.Barrier()
 slow()
-MPI.COMM_WORLD.Barrier()
+meet()
 quick()
+MPI.COMM_WORLD.irecv().wait() if MPI.COMM_WORLD.rank else MPI.COMM_WORLD.send(b"x" * 99, 1, tag=4)
 """
 BLUE, ORANGES = [86, 180, 233], ([230, 159, 0], [242, 197, 102])
 
@@ -31,7 +34,7 @@ def opened(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     (folder / "<b>job.py").write_text(SOURCE)
     with contextlib.chdir(folder):
-        summary = run_profile(plan("<b>job.py", [MARKUP], 2, sample=True))
+        summary = run_profile(plan("<b>job.py", [MARKUP], 2))
     address = (summary.folder / "profile.html").as_uri()
     with chromium() as browser, watched_page(browser, address) as page:
         page.goto(address)
@@ -50,6 +53,8 @@ def test_hot_lines_are_shaded_and_text_stays_text(page):
         return float(re.findall(r"[\d.]+", page.locator(f"#f0-{line}").evaluate(style))[3])
 
     assert shade(4) > shade(6) > 0
+    kinds = [page.locator(f"#f0-{line}").get_attribute("class") for line in (8, 9, 10)]
+    assert kinds == ["mpi", "work", "mpi"]
     assert MARKUP in page.locator("#f0-4").inner_text() and page.locator("img, b").count() == 0
 
 
@@ -70,11 +75,21 @@ def test_the_timeline_shows_the_wait_beside_the_work_and_zooms_to_it(page):
     assert MARKUP in page.locator("#timeline-readout").inner_text()
     canvas.hover(position={"x": middle, "y": 37})
     assert "in Barrier" in page.locator("#timeline-readout").inner_text()
+    canvas.hover(position={"x": 5, "y": 37})
+    assert page.locator("#timeline-readout").inner_text() == ""
     for _ in range(3):
         canvas.dblclick(position={"x": middle, "y": 37})
     assert colours(0).count(BLUE) > 0.8 * width > len(waiting)
     page.get_by_text("Whole run").click()
     assert colours(0).count(BLUE) == len(waiting)
+
+
+def test_a_message_is_an_arrow_on_the_timeline(page):
+    data = json.loads(page.locator("#timeline-data").text_content())
+    ((sent, sender, received, receiver, label),) = data["messages"]
+    assert (sender, receiver) == (0, 1) and 1.5 < sent < received
+    assert re.fullmatch(r"line 12, 1\d\d bytes, tag 4", label)
+    assert page.locator("#timeline-range").inner_text().endswith("with 1 message")
 
 
 def test_a_flame_graph_zooms_searches_and_leads_to_the_source(page):

@@ -1,24 +1,27 @@
 """From ranks' timings and sampled stacks to the figures that are shown."""
 
-import linecache
-import subprocess
-import time
-from collections import Counter
+import re
+from dataclasses import replace
 
 import pytest
 
-from pilab.base.errors import PilabError
-from pilab.measure import cores
-from pilab.measure.profile.capture.sampler import (
-    Sampler,
-    explain_refusal,
-    line_timings,
-    read_stacks,
+from pilab.inside.machine import Placement
+from pilab.inside.profile.records import (
+    CodeLine,
+    Job,
+    ProcessRecord,
+    RecordedCall,
+    Sample,
+    Timing,
+    Traffic,
 )
-from pilab.measure.profile.records import CodeLine, Job, Rank, Timing
-from pilab.measure.profile.released import mpi_lines
+from pilab.inside.profile.shares import line_timings
+from pilab.measure.profile.model import Sources
+from pilab.measure.profile.old_versions import mpi_lines
 from pilab.measure.profile.report.flame import flame_boxes
+from pilab.measure.profile.report.layout import ReportLayout
 from pilab.measure.profile.report.summary import Summary
+from tests.support.profiles import line, made_up_rank, made_up_summary
 
 
 @pytest.fixture
@@ -26,24 +29,27 @@ def job(tmp_path):
     folder = tmp_path / "a;b (copy)"
     folder.mkdir()
     (folder / "job.py").write_text("work()\ncomm.Barrier()\nrare()\n")
-    return Job("job.py", [], str(folder), 2, None)
+    return Job("job.py", [], str(folder), 2)
 
 
-def summary_of(job, *ranks, machines="ab", started=None):
+def summary_of(job, *ranks, machines="ab"):
     """Each rank is its seconds, by line."""
     records = [
-        Rank(
+        ProcessRecord(
             number,
-            cores.Place(machines[number], f"node{number}", ["0"]),
+            Placement(machines[number], f"node{number}", ["0"]),
             sum(seconds.values()),
             {
                 CodeLine(str(job.path), "<module>", line): Timing(1, s)
                 for line, s in seconds.items()
             },
+            mpi_seconds=seconds.get(2, 0),
         )
         for number, seconds in enumerate(ranks)
     ]
-    return Summary(job, records, time.time() + 60 if started is None else started)
+    sources = Sources({str(job.path): job.path.read_text().splitlines()})
+    barrier = CodeLine(str(job.path), "<module>", 2)
+    return Summary(job, records, sources=sources, mpi_lines={barrier})
 
 
 def test_a_rank_that_never_ran_a_line_counts_as_no_time(job):
@@ -60,10 +66,10 @@ def test_uneven_work_is_told_from_slow_communication(job):
     assert "about as long" in even and "rank 1" in wait
 
 
-def test_shared_cores_and_an_edited_script_are_warned_of(job):
+def test_shared_cores_are_warned_of(job):
     assert summary_of(job, {1: 1.0}, {1: 1.0}).warnings() == []
-    crowded, edited = summary_of(job, {1: 1.0}, {1: 1.0}, machines="aa", started=0).warnings()
-    assert "2 ranks shared 1 real core" in crowded and "job.py changed" in edited
+    [crowded] = summary_of(job, {1: 1.0}, {1: 1.0}, machines="aa").warnings()
+    assert "2 ranks shared 1 real core" in crowded
 
 
 @pytest.mark.parametrize(
@@ -81,26 +87,81 @@ def test_only_lines_that_do_nothing_but_call_mpi_count_as_waiting(source, lines)
     assert mpi_lines(source) == lines
 
 
-def test_sampled_stacks_keep_odd_paths_and_count_recursion_once(job, tmp_path):
-    ours = "_run_module_as_main (<frozen runpy>:198);run_as_main (/pilab/rank.py:44)"
-    library = f"{job.cwd}/.venv/lib/python3.11/site-packages/numpy.py"
-    (tmp_path / "stacks").write_text(
-        f"{ours};<module> ({job.path}:9);f ({job.path}:2);f ({job.path}:2);g ({library}:5) 30\n"
-        f"{ours};<module> ({job.path}:10);f.<locals>.<genexpr> ({job.path}:10) 10\n"
-        "_run_module_as_main (<frozen runpy>:198);stop (/pilab/sampler.py:60) 7\n"
+LIBRARY = CodeLine("/env/lib/python3.11/site-packages/solver/core.py", "solve", 9)
+
+
+def sampled_rank(number, *samples, **fields):
+    """Each sample is a stack, its activity, its seconds and its processor seconds."""
+    made = [Sample(*each, sightings=1) for each in samples]
+    rank = made_up_rank(number, sum(each.seconds for each in made), samples=made, **fields)
+    in_mpi = sum(each.seconds for each in made if each.activity == "mpi")
+    return replace(rank, mpi_seconds=in_mpi, timings=line_timings(made, lambda f: "job" in f))
+
+
+@pytest.fixture
+def alone():
+    inner = CodeLine("/work/job.py", "step", 2)
+    rank = sampled_rank(
+        0,
+        ((LIBRARY, line(1)), "import", 1, 1),
+        ((inner, line(5)), "work", 2, 2),
+        ((LIBRARY, line(6)), "work", 6, 5),
+        ((LIBRARY, line(6)), "compile", 0.95, 0.95),
+        ((line(7),), "work", 0.05, 0.05),
     )
-    timings = line_timings(read_stacks(tmp_path / "stacks", job), job, seconds=2.0)
-    assert {place.line: timing for place, timing in timings.items()} == {
-        9: (30, 1.5),
-        2: (30, 1.5),
-        10: (10, 0.5),
-    }
+    return made_up_summary([rank])
+
+
+def test_the_report_opens_with_the_costliest_lines_and_its_parts_add_up(alone):
+    lines, functions = ReportLayout(alone).all()
+    assert lines.headings == ["Share", "Seconds", "CPU", "Line", "Source"]
+    assert [list(filter(None, row.cells)) for row in lines.rows] == [
+        ["60.0%", "6.000", "5.000", "6"],
+        ["20.0%", "2.000", "2.000", "2"],
+        ["10.0%", "1.000", "(Imports)"],
+        ["9.5%", "0.950", "(Numba's compiling)"],
+        ["0.5%", "0.050", "(Your other lines)"],
+    ]
+    assert lines.rows[0].below == "of which 60.0% in solve (solver/core.py)"
+    assert [row.cells[-1] for row in functions.rows] == ["solve (solver/core.py)", "step (job.py)"]
+    assert "To see the lines of solver, add --include solver." in alone.remarks()
+
+
+def test_time_that_no_sample_explains_is_stated():
+    summary = made_up_summary([sampled_rank(0, ((line(1),), "work", 1, 1), ((), "work", 11, 0))])
+    assert summary.other_time == {"Not seen": 11}
+    assert "No sample shows what was done for 11.000 s." in summary.warnings()
+
+
+def two_ranks(processor, core_wait):
+    """Rank 1 works for 4 s, and rank 0 waits for it for 3 s of them."""
+    work, wait = ((line(1),), "work"), ((line(2),), "mpi")
+    fast = sampled_rank(0, (*work, 1, 1), (*wait, 3, 3), core_wait=0)
+    slow = sampled_rank(1, (*work, 4, processor), core_wait=core_wait)
+    calls = [Traffic(RecordedCall(line(2), "Barrier"), 1, 0, 3)]
+    return made_up_summary([replace(fast, traffic=calls), slow])
+
+
+def test_load_balance_and_communication_efficiency_are_the_standard_figures():
+    summary = two_ranks(processor=4, core_wait=0)
+    assert (summary.load_balance, summary.communication_efficiency) == (2.5 / 4, 1)
+    assert summary.busy() == [] and summary.verdict()[0].startswith("Uneven: rank 1")
+
+
+def test_a_busy_machine_is_named_and_neither_a_line_nor_the_messages():
+    summary = two_ranks(processor=1, core_wait=3)
+    assert "busy: rank 1 on node1 waited for a core for 3.000 s of 4.000 s" in summary.busy()[0]
+    assert not re.search("Uneven|line|messages", " ".join(summary.verdict()))
+
+
+def test_work_that_would_be_uneven_on_a_quiet_machine_is_still_called_so():
+    assert "rank 1 on node1 worked for 3.000 s" in two_ranks(processor=3, core_wait=1).verdict()[0]
 
 
 def test_a_flame_box_is_as_wide_as_its_samples_and_lies_under_its_caller():
     main, a, b = (CodeLine("job.py", name, 1) for name in ("main", "a", "b"))
-    boxes = flame_boxes(Counter({(main, b, a): 20, (main, a): 50, (main,): 25, (main, b): 5}))
-    assert [(box.place, box.depth, box.left, box.width) for box in boxes] == [
+    boxes = flame_boxes({(main, b, a): 20, (main, a): 50, (main,): 25, (main, b): 5})
+    assert [(box.code_line, box.depth, box.left, box.width) for box in boxes] == [
         (main, 0, 0, 1),
         (a, 1, 0, 0.5),
         (b, 1, 0.5, 0.25),
@@ -108,28 +169,7 @@ def test_a_flame_box_is_as_wide_as_its_samples_and_lies_under_its_caller():
     ]
 
 
-@pytest.mark.parametrize(
-    ("scope", "advice"),
-    [("1", "--cap-add SYS_PTRACE"), ("2", "sysctl kernel.yama.ptrace_scope=1"), ("3", "restart")],
-)
-def test_a_refusal_is_explained_by_the_ptrace_scope(tmp_path, monkeypatch, scope, advice):
-    monkeypatch.setattr("sys.platform", "linux")
-    (tmp_path / "scope").write_text(f"{scope}\n")
-    assert advice in explain_refusal("Permission Denied: Try running again", tmp_path / "scope")
-
-
-def test_samples_with_large_gaps_are_not_trusted(job, tmp_path):
-    sampler = Sampler(job, tmp_path / "rank-0.folded")
-    sampler.output.write_text(f"Recorder._watch (recorder.py:9) 100\n<module> ({job.path}:1) 50\n")
-    sampler.py_spy = subprocess.Popen(["true"])
-    sampler.py_spy.wait()
-    assert list(sampler.stop(seconds=2).values()) == [(50, 1.0)]
-    with pytest.raises(PilabError, match="missed many samples"):
-        sampler.stop(seconds=4)
-
-
 def test_an_empty_table_is_blamed_on_the_decorator_only_if_there_is_one(job):
     assert "--include" in summary_of(job, {}, {}).warnings()[0]
-    linecache.clearcache()
     job.path.write_text("@profile\ndef never():\n    pass\n")
-    assert "No function marked" in summary_of(job, {}, {}).warnings()[0]
+    assert "No function marked" in summary_of(replace(job, traced=True), {}, {}).warnings()[0]

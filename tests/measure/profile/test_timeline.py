@@ -7,10 +7,10 @@ from collections import Counter
 
 import pytest
 
-from pilab.measure.profile.records import Span
+from pilab.inside.profile.records import Span
+from pilab.inside.profile.timeline import Timeline
 from pilab.measure.profile.report.lanes import lanes_of
 from pilab.measure.profile.report.trace import write_trace
-from pilab.measure.profile.timeline import Timeline
 from tests.support.profiles import line, made_up_rank, made_up_summary
 
 
@@ -34,7 +34,7 @@ def test_it_stays_small_and_keeps_its_totals_its_order_and_its_long_waits(seed):
     totals = [Counter(), Counter()]
     for total, spans in zip(totals, (added, kept), strict=True):
         for span in spans:
-            total.update({span.place: span.seconds, "calls": span.merged})
+            total.update({span.code_line: span.seconds, "calls": span.merged})
     assert totals[1] == pytest.approx(totals[0])
 
 
@@ -45,7 +45,7 @@ def test_until_it_is_full_nothing_is_changed():
 
 def test_more_lines_than_room_each_keep_a_span():
     kept = Timeline((Span(n, 0.5, line(n % 50)) for n in range(500)), most=10).spans()
-    assert len({span.place for span in kept}) == 50 and len(kept) <= 100
+    assert len({span.code_line for span in kept}) == 50 and len(kept) <= 100
 
 
 def test_machines_whose_clocks_differ_are_matched_where_mpi_started():
@@ -59,7 +59,8 @@ def test_machines_whose_clocks_differ_are_matched_where_mpi_started():
 def test_the_trace_has_a_process_for_each_rank_and_no_slices_that_overlap(tmp_path):
     waits = list(many_spans(1, 300))
     ranks = [made_up_rank(n, 6.0, waits=waits, work=[Span(100, 1, line(9))]) for n in range(2)]
-    events = json.loads(write_trace(made_up_summary(ranks), tmp_path).read_text())["traceEvents"]
+    write_trace(made_up_summary(ranks), tmp_path)
+    events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     names = [event["args"]["name"] for event in events if event["name"] == "process_name"]
     assert names == ["rank 0 on node0", "rank 1 on node1"]
     slices = [event for event in events if event["ph"] == "X"]

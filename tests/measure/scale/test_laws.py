@@ -1,8 +1,7 @@
 import pytest
 
 from pilab.measure.scale.findings import remarks
-from pilab.measure.scale.laws import ScaleRun, Spread, Study, law_of, points_of
-from pilab.measure.scale.released import fit
+from pilab.measure.scale.laws import ScaleRun, Spread, Study, best_amdahl, law_of, points_of
 
 
 def points(times, weak=False, cores=1000):
@@ -33,24 +32,23 @@ def test_in_weak_scaling_an_unchanged_time_is_perfect():
 
 @pytest.mark.parametrize("counts", [[1, 2], [1, 2, 4, 16], [2, 3, 8], [4, 64]])
 @pytest.mark.parametrize("serial", [0, 0.03, 0.4, 1])
-def test_each_law_is_recovered_from_its_own_times_whatever_the_baseline(counts, serial):
+def test_amdahls_law_is_recovered_from_its_own_times_whatever_the_baseline(counts, serial):
     strong = points({n: 7 * (serial + (1 - serial) / n) for n in counts})
-    weak = points({n: 7 * n / (serial + (1 - serial) * n) for n in counts}, weak=True)
-    for each, law in [(strong, fit(strong, False)), (weak, fit(weak, True))]:
-        assert law.serial == pytest.approx(serial, abs=1e-9)
-        assert law.worst_miss(each) < 1e-9
+    law = best_amdahl(strong)
+    assert law.serial == pytest.approx(serial, abs=1e-9)
+    assert law.worst_miss(strong) < 1e-9
 
 
 def test_points_with_more_ranks_than_cores_do_not_move_the_fit():
     measured = points({1: 10, 2: 5.5, 4: 9, 8: 30}, cores=2)
     assert [point.crowded for point in measured] == [False, False, True, True]
-    assert fit(measured, False).serial == pytest.approx(0.1)
-    assert fit(points({1: 10, 2: 10}, cores=1), False) is None
+    assert best_amdahl(measured).serial == pytest.approx(0.1)
+    assert best_amdahl(points({1: 10, 2: 10}, cores=1)) is None
 
 
 def test_times_that_no_serial_fraction_explains_show_as_a_miss():
     for times, serial in [({1: 10, 2: 2}, 0), ({1: 10, 2: 20}, 1)]:
-        law = fit(points(times), False)
+        law = best_amdahl(points(times))
         assert law.serial == serial
         assert law.worst_miss(points(times)) > 0.5
 

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from pilab.base.errors import UsageError
+from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import run
+from pilab.base.progress import Step
 from pilab.measure.scale import StudyPlan, run_study
-from pilab.measure.scale.guard import RANK, guarded
+from pilab.measure.scale.feed import feed_from
+from pilab.measure.scale.guard import guarded
 from pilab.measure.scale.runs import measure
 
 FAILS = """#!{python}
@@ -32,7 +34,8 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 def runs_of(command, ranks=(2,), stdin=None, repeats=1, **options):
     plan = StudyPlan(shlex.split(command), ranks, repeats, warm_up=False, timeout=30, **options)
-    return measure(plan, dict.fromkeys(ranks), stdin)
+    with feed_from(stdin, plan.timeout) as feed:
+        return list(measure(plan, dict.fromkeys(ranks), feed))
 
 
 @pytest.mark.mpi
@@ -86,13 +89,40 @@ def test_a_guarded_program_sees_what_it_sees_under_plain_python(arguments):
     Path("app/main.py").write_text(SEES)
     words = [sys.executable, "-S", *shlex.split(arguments)]
     plain, ours = (run(each, timeout=60) for each in (words, guarded(words)))
-    assert RANK in guarded(words)
+    assert guarded(words) != words
     assert (ours.ok, ours.stdout) == (True, plain.stdout)
 
 
 @pytest.mark.parametrize("command", ["python --version", "python -", "python -m", "grep python a"])
 def test_anything_else_is_left_alone(command):
     assert guarded(command.split()) == command.split()
+
+
+@pytest.mark.mpi
+@pytest.mark.parametrize(
+    "command",
+    ["""python -c 'print(file=open("runs", "a"))  # no mpi4py'""", "sh -c 'echo >> runs'"],
+)
+def test_a_program_without_mpi_is_run_once_and_an_earlier_study_stays(command):
+    if command.startswith("sh") and sys.platform != "linux":
+        pytest.skip("only Linux lists the libraries that are loaded")
+    Path("scaling.csv").write_text("mine")
+    with pytest.raises(UsageError, match=r"(?s)never started MPI.*--no-mpirun"):
+        run_study(StudyPlan(shlex.split(command), [2, 4]), cores=2)
+    assert (Path("runs").read_text(), Path("scaling.csv").read_text()) == ("\n", "mine")
+
+
+@pytest.mark.mpi
+@pytest.mark.slow
+def test_mpi_is_seen_inside_a_shell_script_that_hides_its_output():
+    command = ["sh", "-c", "python -c 'from mpi4py import MPI' >/dev/null 2>&1"]
+    assert run_study(StudyPlan(command, [2], 1, warm_up=False), cores=2).points
+
+
+@pytest.mark.mpi
+def test_a_failure_before_mpi_starts_is_not_called_a_program_without_mpi():
+    with pytest.raises(PilabError, match=r"(?s)failed before.*No module named 'absent'"):
+        run_study(StudyPlan(["python", "-c", "import absent"], [2]), cores=2)
 
 
 COUNT = "sh -c 'touch started; echo took $(wc -l) {ranks}'"
@@ -132,4 +162,4 @@ def test_a_notebook_gets_the_serial_fraction_that_a_program_was_built_with():
     seen = []
     result = run_study(plan, "study.csv", cores=2, progress=seen.append)
     assert result.law.serial == pytest.approx(0.2)
-    assert seen == result.study.runs
+    assert seen == [Step("1 rank, 10.00 s", 1, 2), Step("2 ranks, 6.00 s", 2, 2)]

@@ -1,8 +1,10 @@
+import resource
+
 import pytest
 
 from pilab.base.errors import PilabError
 from pilab.measure.scale.laws import ScaleRun, Study
-from pilab.measure.scale.table import MAX_BYTES, append_run, claimed_csv, read_study, start_csv
+from pilab.measure.scale.table import MAX_BYTES, append_run, new_csv, read_study
 
 
 @pytest.fixture
@@ -17,9 +19,9 @@ def read(tmp_path):
 def test_a_stored_study_reads_back_with_its_command_kept_as_text(tmp_path):
     runs = [ScaleRun(1, 2.5, cores=1), ScaleRun(4, None, "timed out", cores=2)]
     study = Study(runs, True, '=cmd "a,b";c', True, "One thread.", 0.14)
-    start_csv(path := tmp_path / "study.csv")
-    for run in runs:
-        append_run(path, study, run)
+    with new_csv(path := tmp_path / "study.csv"):
+        for run in runs:
+            append_run(path, study, run)
     assert read_study(path) == Study(runs, True, "'" + study.command, True, "One thread.", 0.14)
 
 
@@ -53,8 +55,16 @@ def test_a_failed_runs_time_is_never_used(read):
         ("ranks,seconds,seconds\n1,2,3", "two columns"),
         ("ranks,seconds\n1,2,5", "line 2 has more cells"),
         ("ranks;seconds\n1;1,234", "decimals or thousands"),
+        ("ranks;seconds\r\n1;1.204\r\n2;640\r\n4;352", "line 2, the point in '1.204' could"),
+        ("ranks;seconds\n1;2.408\n2;1.250", "decimals or thousands"),
+        ("ranks\tseconds\n2\t640\n1\t1.204", "line 3, the point in '1.204' could"),
+        ("ranks,seconds\n1,1.204\n2,640", "decimals or thousands"),
+        ("ranks,seconds\n1,2\xa0s", "Line 2 .* non-breaking space"),
+        ("ranks\xa0seconds\n1\xa02", "Line 1 .* non-breaking space"),
+        ("ranks,seconds,status\n1,2,ok\u200b", "Line 2 .* zero width space"),
         ("ranks;seconds\n1;1.784.151", "on line 2, `seconds`"),
         ("ranks;seconds\n1;0.912345\n2;1784151", "on line 3, `seconds`"),
+        ("ranks,seconds\n#DIV/0!,4\n2,2", "on line 2, `ranks`"),
         ("ranks,seconds\n1,nan", "on line 2, `seconds`"),
         ("ranks,seconds\n1,0", "on line 2, `seconds`"),
         ("ranks,seconds\n1,", "on line 2, `seconds`"),
@@ -70,9 +80,38 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(read, text, cau
         read(text)
 
 
-def test_utf_16_is_told_how_to_save(read):
-    with pytest.raises(PilabError, match="CSV UTF-8"):
-        read("ranks,seconds\n1,2\n", "utf-16")
+@pytest.mark.parametrize(
+    ("text", "times"),
+    [
+        ("ranks;seconds\n1;1.204\n2;640,5", [1204, 640.5]),
+        ("ranks;seconds\n1;1204\n2;640", [1204, 640]),
+        ("ranks;seconds\n1;1.2040\n2;1.001", [1.204, 1.001]),
+        ("ranks;seconds\n1;1.204\n2;0.640", [1.204, 0.64]),
+        ("ranks;seconds\xa0\n1;1\u202f204\n2;\xa0640", [1204, 640]),
+        ("ranks,seconds\n1,120\n2,60.125", [120, 60.125]),
+    ],
+)
+def test_a_mark_is_read_as_the_rest_of_its_column_shows(read, text, times):
+    assert [run.seconds for run in read(text).runs] == times
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_is_named_as_the_cause(read, encoding):
+    with pytest.raises(PilabError, match="is not UTF-8 text"):
+        read("Café\nranks,seconds\n1,2\n", encoding)
+
+
+def test_a_row_that_does_not_fit_on_the_disk_leaves_no_part_of_itself(tmp_path):
+    with new_csv(path := tmp_path / "study.csv"):
+        append_run(path, Study([]), ScaleRun(1, 25.0))
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size + len("2,1"), limits[1]))
+        try:
+            with pytest.raises(OSError, match=r"study\.csv"):
+                append_run(path, Study([]), ScaleRun(2, 12.5))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert read_study(path).runs == [ScaleRun(1, 25.0)]
 
 
 def test_weak_applies_only_to_a_file_that_does_not_say_otherwise(read):
@@ -82,12 +121,12 @@ def test_weak_applies_only_to_a_file_that_does_not_say_otherwise(read):
 
 
 def test_a_file_that_one_study_is_writing_is_refused_to_another(tmp_path):
-    with claimed_csv(path := tmp_path / "study.csv") as kept:
+    with new_csv(path := tmp_path / "study.csv") as kept:
         append_run(path, Study([]), ScaleRun(1, 2.5))
-        with pytest.raises(PilabError, match="Another study"), claimed_csv(path):
+        with pytest.raises(PilabError, match="Another study"), new_csv(path):
             pass
         assert (kept, read_study(path).runs) == (None, [ScaleRun(1, 2.5)])
-    with claimed_csv(path) as kept:
+    with new_csv(path) as kept:
         assert read_study(kept).runs == [ScaleRun(1, 2.5)]
 
 

@@ -1,18 +1,15 @@
 """Copies of a project's folder in which a command runs as it does in the folder itself."""
 
-import importlib.metadata
-import json
 import os
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlparse
 
 from pilab.base.errors import PilabError
+from pilab.base.units import MEGABYTE
 
-MOST_COPIED_BYTES = 5_000_000_000
+MOST_COPIED_BYTES = 5000 * MEGABYTE
 # Compiled Python would be today's, in the old version too.
 LEFT_OUT = (".git", "__pycache__")
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -38,13 +35,13 @@ def check_room(root: Path, scratch: Path) -> None:
         return
     fix = "Move large data out of the repository, and leave a symbolic link to it."
     if total > MOST_COPIED_BYTES:
-        reason = f"the limit is {MOST_COPIED_BYTES / 1e6:,.0f} MB"
+        reason = f"the limit is {MOST_COPIED_BYTES / MEGABYTE:,.0f} MB"
     else:
-        reason = f"{scratch.parent} has only {free / 1e6:,.0f} MB free"
+        reason = f"{scratch.parent} has only {free / MEGABYTE:,.0f} MB free"
         fix += " Or set TMPDIR to a folder with more room."
     raise PilabError(
-        f"Each version runs in a copy of {root}, which holds {total / 1e6:,.0f} MB, and {reason}. "
-        f"The largest part is {max(sizes, key=sizes.__getitem__)}.",
+        f"Each version runs in a copy of {root}, which holds {total / MEGABYTE:,.0f} MB, "
+        f"and {reason}. The largest part is {max(sizes, key=sizes.__getitem__)}.",
         fix,
     )
 
@@ -67,16 +64,18 @@ class Copier:
     scratch: Path
 
     def copy(self, source: Path, target: Path) -> None:
-        """What is at `target` already stays."""
+        """Copy a file or a folder, but leave what is at `target` already."""
         merging = source.is_dir() and target.is_dir() and not target.is_symlink()
         if source.name in LEFT_OUT or source == self.scratch:
             return
         if os.path.lexists(target) and not merging:
             return
+        if not target.parent.resolve().is_relative_to(self.scratch):
+            return  # A link of the old version leads out of the copy.
         with suppress(PermissionError, FileNotFoundError):  # the command could not read it either
             target.parent.mkdir(parents=True, exist_ok=True)
             if source.is_symlink() and not merging:
-                target.symlink_to(self._aim_of(source))
+                target.symlink_to(source.readlink())
             elif merging or (source.is_dir() and not _is_environment(source)):
                 target.mkdir(exist_ok=True)
                 for child in source.iterdir():
@@ -86,20 +85,17 @@ class Copier:
             else:
                 target.symlink_to(source)
 
-    def _aim_of(self, link: Path) -> Path:
-        """A link to another of the project's files must lead to the copy's own."""
-        aim = link.readlink()
-        return Path(os.path.relpath(aim, link.parent)) if aim.is_relative_to(self.root) else aim
+    def turn_links_inward(self, copy: Path) -> None:
+        """Make each link to another of the project's files lead to the copy's own."""
+        for folder, folders, files in os.walk(copy):
+            for link in filter(Path.is_symlink, (Path(folder, name) for name in folders + files)):
+                real = Path(os.path.realpath(link))
+                if real.is_relative_to(self.root) and not real.is_relative_to(self.scratch):
+                    own = copy / real.relative_to(self.root)
+                    if own != link:  # An environment is linked on purpose.
+                        link.unlink()
+                        link.symlink_to(own)
 
 
 def _is_environment(folder: Path) -> bool:
     return any((folder / mark).exists() for mark in ENVIRONMENT_MARKS)
-
-
-def editable_folders() -> Iterator[str]:
-    """Where each package from `pip install -e` is imported from. Some are not on `sys.path`."""
-    for package in importlib.metadata.distributions():
-        origin = json.loads(package.read_text("direct_url.json") or "{}")
-        if origin.get("dir_info", {}).get("editable"):
-            project = Path(unquote(urlparse(origin["url"]).path))
-            yield str(project / "src" if (project / "src").is_dir() else project)

@@ -5,15 +5,16 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pilab.base.units import MEGABYTE
 from pilab.measure.compare.perf_stat import EVENTS, HardwareCounts
-from pilab.measure.compare.runs import TimedRun
+from pilab.measure.compare.runs import Amount, TimedRun
 from pilab.measure.compare.statistics import SpeedVerdict, middle_half
 
 MOVED = 1.15  # a counter has moved if it changes by this factor, and by more than its floor
 
 # The kernel's counters, each with the floor under which a change costs nothing worth naming.
 FLOORS = {
-    "peak_bytes": 2**21,
+    "peak_bytes": 2 * MEGABYTE,
     "user_seconds": 0.002,
     "system_seconds": 0.002,
     "cores_busy": 0.0,
@@ -54,11 +55,11 @@ class Side:
     command: str
     runs: list[TimedRun]
     hardware: HardwareCounts
-    tree_bytes: float | None = None  # the most that its processes held at once, if it was watched
+    tree_bytes: Amount = 0  # The most that its processes held at once, if one did not hold it all.
 
     def values(self, counter: str) -> list[float]:
         if counter == "peak_bytes":
-            return [max(run.peak_bytes, self.tree_bytes or 0) for run in self.runs]
+            return [max(run.peak_bytes, self.tree_bytes) for run in self.runs]
         return [getattr(run, counter) for run in self.runs]
 
     def median(self, counter: str) -> float:
@@ -74,7 +75,7 @@ class Cause:
 
 
 def kernel_counters() -> dict[str, float]:
-    """Those worth showing, with their floors. macOS counts some sleeps as forced switches."""
+    """List the counters to show, with their floors. macOS mixes up the two kinds of switch."""
     if sys.platform != "darwin":
         return FLOORS
     kept = {name: floor for name, floor in FLOORS.items() if name not in SPLIT_SWITCHES}
@@ -82,7 +83,10 @@ def kernel_counters() -> dict[str, float]:
 
 
 def moved_counters(a: Side, b: Side, verdict: SpeedVerdict) -> dict[str, float]:
-    """B's count less A's, for each that moved. No time has, unless the wall time clearly has."""
+    """Give B's count less A's, for each counter that moved.
+
+    Processor times count as moved only when the verdict has found a clear difference.
+    """
     moved = {}
     busy = min(1, max(a.median("cores_busy"), b.median("cores_busy")))
     gap = abs(a.median("seconds") - b.median("seconds")) * busy  # as CPU time

@@ -4,14 +4,13 @@ import re
 import shlex
 import shutil
 import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import tool_environment
-from pilab.measure.compare.runs import Subject
+from pilab.base.processes import scratch_folder, tool_environment
+from pilab.measure.compare.runs import Amount, TimedCommand
 
 EVENTS = ("cycles", "instructions", "cache-misses")
 ROUNDS = 3
@@ -31,8 +30,8 @@ _LINE = re.compile(
 class Reading:
     """A count and the share of the time that it was counted, or the reason why there is none."""
 
-    value: float | None = None
-    share: float | None = None
+    value: Amount | None = None
+    share: Amount | None = None
     user_only: bool = False
     reason: str = ""
 
@@ -47,7 +46,7 @@ def parse(report: str, events: Sequence[str] = EVENTS) -> HardwareCounts:
 
 
 def _reading(lines: list[re.Match[str]]) -> Reading:
-    """With two kinds of core there are two lines, each scaled up to stand for the whole run."""
+    """Combine an event's lines: perf prints one for each kind of core, scaled to the whole run."""
     counted = [
         (_number(line["value"]), _number(line["percent"]) / 100)
         for line in lines
@@ -67,12 +66,12 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))  # perf follows the locale
 
 
-def count(subject: Subject, events: Sequence[str] = EVENTS) -> HardwareCounts:
+def count(command: TimedCommand, events: Sequence[str] = EVENTS) -> HardwareCounts:
     """Run the command once under perf."""
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "counts")
+    with scratch_folder() as folder:
+        report = folder / "counts"
         perf = ["perf", "stat", "-x", ";", "-o", str(report), "-e", ",".join(events), "--"]
-        replace(subject, wrapper=perf).run()
+        replace(command, wrapper=perf).run()
         return parse(report.read_text(errors="replace") if report.exists() else "", events)
 
 
@@ -84,7 +83,7 @@ def probe(events: Sequence[str] = EVENTS) -> HardwareCounts:
         reason = "perf is not installed (package linux-perf; on Ubuntu, linux-tools-generic)"
     else:
         try:
-            return count(Subject("perf", "sleep 0.01", timeout=60), events)
+            return count(TimedCommand("perf", "sleep 0.01", timeout=60), events)
         except PilabError as error:
             reason = refusal(error.details or error.cause)
     return dict.fromkeys(events, Reading(reason=reason))
@@ -107,13 +106,13 @@ def refusal(message: str) -> str:
 
 
 def hardware_counters(
-    subjects: Sequence[Subject], events: Sequence[str] = EVENTS
+    commands: Sequence[TimedCommand], events: Sequence[str] = EVENTS
 ) -> list[HardwareCounts]:
     """Each command's median counts, from runs of their own: perf would disturb the timed ones."""
     offered = probe(events)
     if all(reading.reason not in ("", NOT_COUNTED) for reading in offered.values()):
-        return [offered for _ in subjects]
-    rounds = [[count(subject, events) for subject in subjects] for _ in range(ROUNDS)]
+        return [offered for _ in commands]
+    rounds = [[count(command, events) for command in commands] for _ in range(ROUNDS)]
     return [
         {event: _median([readings[event] for readings in runs]) for event in events}
         for runs in zip(*rounds, strict=True)

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pilab.base.progress import OnStep, Step, unwatched
 from pilab.measure.compare.runs import TimedRun
 from pilab.measure.compare.statistics import Speedup, paired_speedup
 
@@ -16,8 +17,6 @@ MOST_RUNS = 1000
 BUDGET_SECONDS = 120
 CHEAP_SECONDS = 2  # until this much is spent, a narrower interval is worth more runs
 SMALL = 1.10  # a difference that the run should see, or else rule out
-
-Announce = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -34,20 +33,15 @@ def compare(
     run_b: Callable[[], TimedRun],
     runs: int | None = None,
     budget: float = BUDGET_SECONDS,
-    progress: Announce = lambda _: None,
+    progress: OnStep = unwatched,
     fewest: int = LOOKS[0],
-    warm_up: bool = True,
 ) -> Comparison:
-    """Time pairs of runs: `runs` of them, or as many as needed. The budget allows `fewest`."""
-    if warm_up:
-        progress("Warming up")
-        run_a()
-        run_b()
+    """Time `runs` pairs, or as many as needed. The budget stops it, but not before `fewest`."""
     looks = (runs,) if runs else LOOKS
     a: list[TimedRun] = []
     b: list[TimedRun] = []
     for pairs in itertools.count(1):
-        progress(f"Pair {pairs} of {next(look for look in looks if look >= pairs)}")
+        progress(Step("Timing pairs of runs", pairs - 1, min(n for n in looks if n >= pairs)))
         # A coin says who goes first. In a fixed AB, BA, one slow spell over BB would count twice.
         for done, run in random.sample([(a, run_a), (b, run_b)], 2):
             done.append(run())

@@ -5,7 +5,7 @@ import reprlib
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.text import last_lines
-from pilab.measure.compare.tolerance import advice_on, text_gap
+from pilab.measure.compare.tolerance import ResultsDiffer, Tolerance, advice_on, text_gap
 
 
 class SameResult:
@@ -16,7 +16,7 @@ class SameResult:
         pattern: str,
         result: list[str] | None = None,
         source: str = "",
-        tolerance: float | None = None,
+        tolerance: Tolerance | None = None,
     ) -> None:
         try:
             self.pattern = re.compile(pattern, re.MULTILINE)
@@ -26,6 +26,7 @@ class SameResult:
                 "Put \\ before a bracket, + or * that stands for itself.",
             ) from error
         self.result, self.source, self.tolerance = result, source, tolerance
+        self.firsts: dict[str, list[str]] = {}  # This holds each command's first result.
 
     def check(self, name: str, output: str) -> None:
         matches = self.pattern.finditer(output.replace("\r\n", "\n"))
@@ -38,31 +39,44 @@ class SameResult:
                 raise PilabError(cause, fix)
             fix = "Fit the pattern to its output, which ends:"
             raise PilabError(cause, fix, details=last_lines(output))
+        own = self.firsts.setdefault(name, found)
         if self.result is None:
             self.result, self.source = found, name
-        elif len(found) != len(self.result) or not all(map(self._agree, self.result, found)):
-            raise self._difference(name, found, self.result)
+        if self._all_agree(self.result, found):
+            return
+        if not self._all_agree(own, found):
+            was, now, advice = self._difference(own, found)
+            raise PilabError(
+                f"{name} differs from itself: two of its runs printed different results, "
+                "so the times are not compared.",
+                advice or "Give it a fixed random seed, or match only the answer and not a timing.",
+                details=f"  {name} printed {was}\n  {name} later printed {now}",
+            )
+        was, now, advice = self._difference(self.result, found)
+        raise ResultsDiffer(
+            "The results differ, so the times are not compared.",
+            advice or "Fix the answer first, or narrow --same if it has matched a timing.",
+            details=f"  {self.source} printed {was}\n  {name} printed {now}",
+        )
+
+    def _all_agree(self, first: list[str], found: list[str]) -> bool:
+        return len(first) == len(found) and all(map(self._agree, first, found))
 
     def _agree(self, a: str, b: str) -> bool:
-        return a == b if self.tolerance is None else text_gap(a, b) <= self.tolerance
+        return text_gap(a, b, self.tolerance) is None if self.tolerance else a == b
 
-    def _difference(self, name: str, found: list[str], first: list[str]) -> PilabError:
+    def _difference(self, first: list[str], found: list[str]) -> tuple[str, str, str | None]:
+        """Return the first match that differs, as it was and as it is, and any advice."""
         pairs = enumerate(zip(first, found, strict=False))
         at = next((at for at, pair in pairs if not self._agree(*pair)), min(len(first), len(found)))
         short = reprlib.Repr()
         short.maxstring = 200
         was, now = (short.repr(r[at]) if r[at:] else "nothing more" for r in (first, found))
         if sorted(found) == sorted(first):
-            advice = "Only the order differs. If that does not matter, end each with | sort."
-        elif near := advice_on(text_gap("\n".join(first), "\n".join(found)), self.tolerance):
-            advice = near
-        elif name == self.source:
-            advice = "Fix its random seed, or match only the answer and not a timing."
-        else:
-            advice = "Mend the answer first, or narrow --same if it has matched a timing."
-        return PilabError(
-            "The results differ, so the times are not compared.",
-            advice,
-            details=f"  {self.source} printed {was}\n"
-            f"  {name} {'later ' * (name == self.source)}printed {now}",
-        )
+            return (
+                was,
+                now,
+                "Only the order differs. If that does not matter, end each with | sort.",
+            )
+        gap = text_gap("\n".join(first), "\n".join(found), self.tolerance or Tolerance())
+        return was, now, advice_on(gap, self.tolerance)

@@ -12,38 +12,43 @@ import shlex
 import statistics
 import sys
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import psutil
 
-from pilab.base.errors import UsageError
-from pilab.base.storage import DamagedRecord, keep_copy, read_record, write_record
+from pilab.base.errors import DamagedRecord, UsageError
+from pilab.base.progress import OnStep, Step, unwatched
+from pilab.base.pythons import Python
+from pilab.base.records import Fields, Format
+from pilab.base.storage import replace_file
 from pilab.measure.compare.counters import Side
+from pilab.measure.compare.installed import installed_for
 from pilab.measure.compare.memory import warm_up
-from pilab.measure.compare.perf_stat import EVENTS, Reading, hardware_counters
+from pilab.measure.compare.perf_stat import EVENTS, hardware_counters
 from pilab.measure.compare.rounds import (
     BUDGET_SECONDS,
     FEWEST_RUNS,
     LOOKS,
     MOST_RUNS,
     RISK,
-    Announce,
 )
-from pilab.measure.compare.runs import Subject, TimedRun
+from pilab.measure.compare.runs import TimedCommand, TimedRun
 from pilab.measure.compare.same_result import SameResult
 from pilab.measure.compare.statistics import Speedup, unpaired_speedup
+from pilab.measure.compare.tolerance import Tolerance
 
-KIND, VERSION = "measurement", 1  # a change of yardstick needs a new version
+# A change of yardstick needs a new version of the format.
 YARDSTICK = shlex.join([sys.executable, "-I", "-S", "-c", "sum(i * i for i in range(200_000))"])
-PACKAGES = ("pilab", "numpy", "numba", "mpi4py", "mpich")
+PACKAGES = ("numpy", "numba", "mpi4py", "mpich")
 WANTED_RUNS, WANTED_SECONDS = 20, 3
 DRIFT = 1.05  # allowed on top of the interval, for what the yardstick does not feel
 
 
 @dataclass(frozen=True)
 class Measurement:
+    """The runs of one command on one day, and the machine that they ran on."""
+
     side: Side
     yardstick: list[TimedRun]  # one for each run of the command
     date: str
@@ -51,45 +56,67 @@ class Measurement:
     versions: dict[str, str]
     pattern: str | None
     result: list[str] | None
+    adds_up_memory: bool = True  # If not, only the memory of the largest process is known.
+
+    def __post_init__(self) -> None:
+        if not FEWEST_RUNS <= len(self.side.runs) == len(self.yardstick) <= MOST_RUNS:
+            raise ValueError("it has the wrong number of runs")
+        if self.side.hardware.keys() != set(EVENTS):
+            raise ValueError("it has the wrong hardware counters")
+
+
+def _to_version_2(fields: Fields) -> Fields:
+    """Version 1 added up memory only where it has `tree_bytes`, and never on macOS."""
+    together, machine = fields["side"].get("tree_bytes"), fields["machine"]
+    return fields | {
+        "side": fields["side"] | {"tree_bytes": together or 0},
+        "machine": machine | {"memory": machine["memory"].replace("GB", "GiB")},
+        "adds_up_memory": together is not None and not machine["system"].startswith("Darwin"),
+    }
+
+
+MEASUREMENT = Format("measurement", Measurement, [_to_version_2])
 
 
 def measure(
-    subject: Subject,
+    timed: TimedCommand,
     runs: int | None = None,
     budget: float = BUDGET_SECONDS,
-    progress: Announce = lambda _: None,
+    progress: OnStep = unwatched,
     fewest: int = LOOKS[0],
 ) -> Measurement:
     """Warm up, then time the command and the yardstick in turn."""
-    yardstick = Subject("The yardstick", YARDSTICK)
-    progress("Warming up")
-    tree_bytes = warm_up(subject)
+    yardstick = TimedCommand("pilab's test of the machine's speed", YARDSTICK)
+    progress(Step("Warming up"))
+    tree_bytes = warm_up(timed)
     yardstick.run()
-    timed: list[TimedRun] = []
+    done: list[TimedRun] = []
     beside: list[TimedRun] = []
-    while len(timed) < (runs or LOOKS[-1]):
-        progress(f"Run {len(timed) + 1}")
-        timed.append(subject.run())
+    while len(done) < (runs or LOOKS[-1]):
+        progress(Step(f"Run {len(done) + 1}"))
+        done.append(timed.run())
         beside.append(yardstick.run())
-        spent = sum(run.seconds for run in timed + beside)
-        enough = len(timed) >= WANTED_RUNS and spent > WANTED_SECONDS
-        if not runs and (enough or (spent > budget and len(timed) >= fewest)):
+        spent = sum(run.seconds for run in done + beside)
+        enough = len(done) >= WANTED_RUNS and spent > WANTED_SECONDS
+        if not runs and (enough or (spent > budget and len(done) >= fewest)):
             break
-    progress("Reading hardware counters")
-    side = Side(subject.command, timed, hardware_counters([subject])[0], tree_bytes)
+    progress(Step("Reading hardware counters"))
+    side = Side(timed.command, done, hardware_counters([timed])[0], tree_bytes)
     now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-    same = (subject.same.pattern.pattern, subject.same.result) if subject.same else (None, None)
-    return Measurement(side, beside, now, this_machine(), installed_versions(), *same)
+    same = (timed.same.pattern.pattern, timed.same.result) if timed.same else (None, None)
+    return Measurement(side, beside, now, this_machine(), installed_versions(timed.python), *same)
 
 
-def held_to(then: Measurement, subject: Subject, tolerance: float | None = None) -> Subject:
-    """The subject, required to print the saved result if there is one."""
-    if subject.same and subject.same.pattern.pattern != then.pattern:
+def with_saved_result(
+    then: Measurement, timed: TimedCommand, tolerance: Tolerance | None = None
+) -> TimedCommand:
+    """The command, required to print the saved result if there is one."""
+    if timed.same and timed.same.pattern.pattern != then.pattern:
         had = "without --same" if then.pattern is None else f"with --same '{then.pattern}'"
         raise UsageError(f"The measurement was saved {had}.", "Leave --same out, or save it again.")
     if then.pattern is None:
-        return subject
-    return replace(subject, same=SameResult(then.pattern, then.result, "The saved run", tolerance))
+        return timed
+    return replace(timed, same=SameResult(then.pattern, then.result, "The saved run", tolerance))
 
 
 def this_machine() -> dict[str, str]:
@@ -103,17 +130,14 @@ def this_machine() -> dict[str, str]:
         "host": platform.node(),
         "processor": processor,
         "cores": str(os.cpu_count()),
-        "memory": f"{psutil.virtual_memory().total / 2**30:.1f} GB",
+        "memory": f"{psutil.virtual_memory().total / 2**30:.1f} GiB",
         "system": f"{platform.system()} {platform.release()}",
     }
 
 
-def installed_versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
-    for package in PACKAGES:
-        with suppress(importlib.metadata.PackageNotFoundError):
-            versions[package] = importlib.metadata.version(package)
-    return versions
+def installed_versions(python: Python) -> dict[str, str]:
+    ours = {"python": python.version, "pilab": importlib.metadata.version("pilab")}
+    return ours | installed_for(python, *PACKAGES).versions
 
 
 def machine_slowdown(then: Measurement, now: Measurement) -> float:
@@ -142,7 +166,7 @@ def speedup_since(then: Measurement, now: Measurement) -> Speedup:
 
 
 def warnings(then: Measurement, now: Measurement) -> list[str]:
-    """Everything but the program that is not as it was."""
+    """Name each thing, apart from the program, that has changed since the saved day."""
     found = []
     for what, old, new in [
         ("The machine differs", then.machine, now.machine),
@@ -156,13 +180,13 @@ def warnings(then: Measurement, now: Measurement) -> list[str]:
             found.append(f"{what}: {'; '.join(changes)}.")
     if then.side.command != now.side.command:
         found.append("The command is not the one that was saved.")
-    if then.side.tree_bytes is None and (now.side.tree_bytes or 0) > 0:
+    if now.side.tree_bytes and not then.adds_up_memory:
         found.append("The saved peak memory is that of the largest process, so today's is too.")
     return found
 
 
 def require_writable(path: Path) -> None:
-    """Find out before the measuring, not after it."""
+    """Refuse a place that cannot be written, before any time is spent on measuring."""
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.exists() and not path.is_file():
         raise UsageError(f"--save needs a file's name, and {path} is not one.", "Try before.json.")
@@ -175,9 +199,7 @@ def require_writable(path: Path) -> None:
 
 def save(path: Path, measurement: Measurement) -> Path | None:
     """Store it. Returns the copy kept of a file that was there."""
-    kept = keep_copy(path, path.parent) if path.exists() else None
-    write_record(path, KIND, VERSION, asdict(measurement))
-    return kept
+    return replace_file(path, MEASUREMENT.as_bytes(measurement))
 
 
 def load(path: Path) -> Measurement:
@@ -185,43 +207,7 @@ def load(path: Path) -> Measurement:
         raise UsageError(
             f"There is no file {path}.", f"Make it with: pilab compare --save {path} '...'"
         )
-    record = read_record(path, KIND, VERSION)
     try:
-        side = record["side"]
-        runs, yardstick = _runs(side["runs"]), _runs(record["yardstick"])
-        if not FEWEST_RUNS <= len(runs) == len(yardstick) <= MOST_RUNS:
-            raise ValueError("the wrong number of runs")
-        hardware = {event: _reading(**side["hardware"][event]) for event in EVENTS}
-        tree_bytes = None if side.get("tree_bytes") is None else _amount(side["tree_bytes"])
-        pattern, result = record["pattern"], record["result"]
-        return Measurement(
-            Side(str(side["command"]), runs, hardware, tree_bytes),
-            yardstick,
-            str(record["date"]),
-            {key: str(value) for key, value in record["machine"].items()},
-            {key: str(value) for key, value in record["versions"].items()},
-            None if pattern is None else str(pattern),
-            None if pattern is None else [str(match) for match in result],
-        )
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        what = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise DamagedRecord(f"{path} is damaged ({what}).", "Make it again with --save.") from error
-
-
-def _runs(stored: Any) -> list[TimedRun]:
-    runs = [TimedRun(**{key: _amount(value) for key, value in run.items()}) for run in stored]
-    if any(run.seconds < 1e-9 for run in runs):
-        raise ValueError("a run that took no time")
-    return runs
-
-
-def _reading(value: Any, share: Any, user_only: Any, reason: Any) -> Reading:
-    if value is None:
-        return Reading(reason=str(reason))
-    return Reading(_amount(value), _amount(share), bool(user_only))
-
-
-def _amount(value: Any) -> float:
-    if not 0 <= float(value) < 1e20:
-        raise ValueError(f"{value} is not a time or a count")
-    return float(value)
+        return MEASUREMENT.read(path)
+    except DamagedRecord as error:
+        raise DamagedRecord(error.cause, "Make it again with --save.") from error

@@ -24,8 +24,13 @@ class Speedup:
     high: float
 
     @property
+    def detectable(self) -> float:
+        """The change, as a share, that would move an interval this wide clear of 1.00."""
+        return self.high / self.low - 1
+
+    @property
     def verdict(self) -> SpeedVerdict:
-        """B against A. The interval must be clear of 1.00 as it is printed."""
+        """Judge B against A. The interval must be clear of 1.00 as it is printed."""
         if round(self.low, 2) > 1:
             return "faster"
         return "slower" if round(self.high, 2) < 1 else "no clear difference"
@@ -45,7 +50,7 @@ def paired_speedup(a: Sequence[float], b: Sequence[float], risk: float) -> Speed
 
 
 def unpaired_speedup(a: Sequence[float], b: Sequence[float], risk: float) -> Speedup:
-    """The same for runs made at different times, with Mann and Whitney's interval."""
+    """Estimate the ratio for runs made at different times, with Mann and Whitney's interval."""
     logs = [math.log(x / y) for x in a for y in b]
     if (fewest := min(len(a), len(b))) < RANKED_RUNS:
         variance = sum(statistics.variance(map(math.log, each)) / len(each) for each in (a, b))
@@ -65,7 +70,7 @@ def _rough(logs: list[float], error: float, runs: int) -> Speedup:
 
 def sweep_odds(pairs: int) -> int:
     """By luck alone, one of two equal commands wins every pair 1 time in this many."""
-    return 1 << (pairs - 1)
+    return int(2 ** (pairs - 1))
 
 
 def signed_rank_cut(pairs: int, risk: float) -> int:

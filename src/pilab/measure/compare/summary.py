@@ -1,5 +1,6 @@
 """What a comparison found, as a record: the table is drawn from it, and `--json` prints it."""
 
+import sys
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -22,9 +23,9 @@ from pilab.measure.compare.statistics import (
     sweep_odds,
 )
 
-WEAKER = (
-    "This is weaker than an interleaved run, which cancels the machine's drift. "
-    "If the old version is in git, give --against its revision, such as HEAD."
+USE_A_REVISION = (
+    "To find smaller changes, keep the old version in git and use --against REVISION, "
+    "such as --against HEAD. That runs both versions in turn."
 )
 # Each group of keys is left out of the JSON when its first has no value.
 _OPTIONAL_KEYS = [
@@ -34,7 +35,10 @@ _OPTIONAL_KEYS = [
     ["warnings"],
     ["saved", "kept"],
     ["same_files"],
+    ["unpacked"],
     ["tolerance"],
+    ["atol"],
+    ["detectable"],
 ]
 
 
@@ -52,7 +56,7 @@ class SideSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class ComparisonSummary:
-    """B against A. After saving alone there is only A. docs/compare.md describes each field."""
+    """How B did against A, with the fields of docs/compare.md. Saving alone gives only A."""
 
     verdict: SpeedVerdict | None = None
     speedup: float | None = None
@@ -71,7 +75,11 @@ class ComparisonSummary:
     kept: str | None = None
     result: list[str] | None = None
     same_files: list[str] = field(default_factory=list)
+    unpacked: list[str] = field(default_factory=list)
     tolerance: float | None = None
+    atol: float | None = None
+    detectable: float | None = None
+    python: str = ""
 
     def as_json(self) -> dict[str, Any]:
         fields = asdict(self)
@@ -82,7 +90,7 @@ class ComparisonSummary:
 def summarise_side(side: Side) -> SideSummary:
     counters: dict[str, float | None] = {
         **{name: side.median(name) for name in FLOORS | kernel_counters()},
-        "largest_process_bytes": replace(side, tree_bytes=None).median("peak_bytes"),
+        "largest_process_bytes": replace(side, tree_bytes=0).median("peak_bytes"),
         **{event: reading.value for event, reading in side.hardware.items()},
     }
     times = side.values("seconds")
@@ -105,8 +113,14 @@ def summarise_sides(a: Side, b: Side, speedup: Speedup) -> ComparisonSummary:
         cause=likely_cause(a, b, moved, speedup.verdict),
         a=summarise_side(a),
         b=summarise_side(b),
-        warnings=[_few_runs(runs)] if few else [],
+        warnings=memory_warnings(a, b) + ([_few_runs(runs)] if few else []),
     )
+
+
+def memory_warnings(*sides: Side) -> list[str]:
+    if sys.platform != "linux" and any(side.tree_bytes for side in sides):
+        return ["Peak memory is a sum, in which this system counts shared pages more than once."]
+    return []
 
 
 def _few_runs(runs: int) -> str:
@@ -117,12 +131,32 @@ def _few_runs(runs: int) -> str:
     )
 
 
+def summarise_day(now: Measurement) -> ComparisonSummary:
+    """Describe a new measurement. Set against itself, it shows what it could find at best."""
+    detectable = speedup_since(now, now).detectable
+    reach = (
+        "If later runs are as steady as these, this measurement can be trusted to find a "
+        f"slow-down of {detectable:.0%} or more. It may miss a smaller one. {USE_A_REVISION}"
+    )
+    return ComparisonSummary(
+        a=summarise_side(now.side),
+        detectable=detectable,
+        warnings=[*memory_warnings(now.side), reach],
+    )
+
+
 def summarise_days(then: Measurement, now: Measurement) -> ComparisonSummary:
-    today = now.side if then.side.tree_bytes is not None else replace(now.side, tree_bytes=None)
-    summary = summarise_sides(then.side, today, speedup_since(then, now))
+    today = now.side if then.adds_up_memory else replace(now.side, tree_bytes=0)
+    speedup = speedup_since(then, now)
+    summary = summarise_sides(then.side, today, speedup)
+    reach = (
+        "A machine's speed changes over time, so these runs can be trusted to find only a "
+        f"slow-down of {speedup.detectable:.0%} or more. {USE_A_REVISION}"
+    )
     return replace(
         summary,
         saved_on=then.date,
         machine_slowdown=machine_slowdown(then, now),
-        warnings=[*summary.warnings, *warnings(then, now), WEAKER],
+        detectable=speedup.detectable,
+        warnings=[*summary.warnings, *warnings(then, now), reach],
     )

@@ -47,7 +47,7 @@ class _Holding(NamedTuple):
 
 
 def held_bytes(processes: list[psutil.Process]) -> int:
-    """Their memory at this moment. A page that several of them share counts once."""
+    """Add up the processes' memory. On Linux, a page that several of them share counts once."""
     found = {}
     for process in processes:
         with suppress(psutil.Error, OSError, KeyError):  # it has just ended
@@ -61,7 +61,8 @@ def held_bytes(processes: list[psutil.Process]) -> int:
 
 def _holding(process: psutil.Process) -> _Holding:
     if sys.platform != "linux":
-        return _Holding(process.memory_full_info().uss)
+        # Only root may ask macOS which pages a process shares.
+        return _Holding(process.memory_info().rss)
     text = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
     size = {name: int(kb) * 1024 for name, kb in re.findall(r"(\w+): +(\d+) kB", text)}
     data = size.get("Pss_Anon", size["Pss"])  # older kernels do not split it

@@ -2,53 +2,33 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from pilab.base.storage import DamagedRecord, read_record
-from pilab.measure.nodes.survey import Node, Survey
+from pilab.base.errors import DamagedRecord
+from pilab.base.records import Fields, Format
+from pilab.measure.nodes.statistics import NodeFindings
+from pilab.measure.nodes.survey import Survey
 
-if TYPE_CHECKING:
-    from pilab.measure.nodes.statistics import NodeFindings
-
-KIND, JSON_VERSION = "nodes", 1
+# Only the measurements are read back. The findings are worked out again from them.
+SURVEY = Format("nodes", Survey)
 
 
-def as_record(survey: Survey, verdict: "NodeFindings") -> dict[str, object]:
-    pairs = zip(verdict.standings, survey.nodes, strict=True)
-    return {
-        "format": f"pilab-{KIND}",
-        "version": JSON_VERSION,
-        "slow": verdict.slow,
-        "fading": verdict.fading,
-        "detectable": verdict.detectable,
+def as_record(survey: Survey, found: NodeFindings) -> Fields:
+    pairs = zip(found.nodes, survey.nodes, strict=True)
+    return SURVEY.as_fields(survey) | {
+        "nodes": [asdict(judged) | asdict(node) for judged, node in pairs],
+        "slow": found.slow,
+        "fading": found.fading,
+        "detectable": found.detectable,
         "rounds": len(survey.seconds),
-        "seconds": survey.seconds,
-        "nodes": [{**asdict(standing), **asdict(node)} for standing, node in pairs],
     }
 
 
-def read_survey(path: str | Path) -> Survey:
-    """The measurements in a stored result, to be judged or drawn again."""
-    record = read_record(Path(path), KIND, JSON_VERSION)
+def read_survey(path: Path) -> Survey:
     try:
-        survey = Survey(list(map(_node, record["nodes"])), list(map(float, record["seconds"])))
+        survey = SURVEY.read(path)
         series = [each for n in survey.nodes for each in (n.speeds, n.celsius, n.megahertz)]
         if not survey.seconds or {len(each) for each in series} != {len(survey.seconds)}:
-            raise ValueError("the wrong number of rounds")
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
-        what = f"{error} is missing" if isinstance(error, KeyError) else error
-        fix = "Make it again with `pilab nodes --json`."
-        raise DamagedRecord(f"{path} is damaged ({what}).", fix) from error
+            raise DamagedRecord(f"{path} is damaged: it has the wrong number of rounds.")
+    except DamagedRecord as error:
+        raise DamagedRecord(error.cause, "Make it again with `pilab nodes --json`.") from error
     return survey
-
-
-def _node(stored: Any) -> Node:
-    speeds = list(map(float, stored["speeds"]))
-    if not all(0 < speed < 1e20 for speed in speeds):
-        raise ValueError("a speed that cannot be")
-    celsius, megahertz = (
-        [None if value is None else float(value) for value in stored[name]]
-        for name in ("celsius", "megahertz")
-    )
-    paced = bool(stored.get("paced"))
-    return Node(str(stored["name"]), bool(stored["shared"]), speeds, celsius, megahertz, paced)

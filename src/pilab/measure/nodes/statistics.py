@@ -5,6 +5,7 @@ slowed them all. Every interval comes from the sign test: timings have outliers,
 particular distribution.
 """
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -24,8 +25,8 @@ LEAST_FADE = 0.05
 
 
 @dataclass(frozen=True)
-class NodeStanding:
-    """One node's result. Ratios are to the other nodes, slow ones apart: None, if it is alone."""
+class JudgedNode:
+    """One node's result. Ratios are to the others that are not slow, or None if it is alone."""
 
     name: str
     speed: float
@@ -38,17 +39,17 @@ class NodeStanding:
 
 @dataclass(frozen=True)
 class NodeFindings:
-    standings: list[NodeStanding]
+    nodes: list[JudgedNode]
     detectable: float | None  # the least share of speed that a node could not have lost unseen
     fading_tested: bool
 
     @property
     def slow(self) -> list[str]:
-        return [each.name for each in self.standings if each.slow]
+        return [each.name for each in self.nodes if each.slow]
 
     @property
     def fading(self) -> list[str]:
-        return [each.name for each in self.standings if each.fading]
+        return [each.name for each in self.nodes if each.fading]
 
 
 def judge(survey: Survey) -> NodeFindings:
@@ -58,7 +59,7 @@ def judge(survey: Survey) -> NodeFindings:
     slow = _slow_nodes(logs, risk) if count > 1 else set()
     gaps = _gaps(logs, slow) if count > 1 else None
     third = rounds // 3
-    standings = []
+    nodes = []
     for index, node in enumerate(survey.nodes):
         gap = None if gaps is None else gaps[index]
         interval = None if gap is None else ratio_interval(gap, risk)
@@ -67,8 +68,8 @@ def judge(survey: Survey) -> NodeFindings:
         course = gap if (node.shared or node.paced) and gap is not None else logs[index]
         change = course[rounds - third :] - course[:third]
         fade = ratio_interval(change, risk)
-        standings.append(
-            NodeStanding(
+        nodes.append(
+            JudgedNode(
                 node.name,
                 speed=float(np.median(node.speeds)),
                 ratio=None if gap is None else math.exp(np.median(gap)),
@@ -79,11 +80,11 @@ def judge(survey: Survey) -> NodeFindings:
             )
         )
     detectable = None if gaps is None else _detectable(logs, risk)
-    return NodeFindings(standings, detectable, fading_tested=_exceptions(third, risk) >= 0)
+    return NodeFindings(nodes, detectable, fading_tested=_exceptions(third, risk) >= 0)
 
 
 def least_rounds(nodes: int) -> int:
-    """The fewest in which to lose every round is more than bad luck."""
+    """The fewest rounds in which a node that loses them all has had more than bad luck."""
     return math.ceil(math.log2(nodes / RISK))
 
 
@@ -97,7 +98,7 @@ def ratio_interval(log_ratios: Values, risk: float) -> tuple[float, float] | Non
 
 
 def _slow_nodes(logs: Values, risk: float) -> set[int]:
-    """Those found are set aside and the rest compared again: a very slow node can hide another."""
+    """Find the slow nodes, then compare the rest again: a very slow node can hide another."""
     slow: set[int] = set()
     while True:
         intervals = [ratio_interval(gap, risk) for gap in _gaps(logs, slow)]
@@ -117,17 +118,21 @@ def _gaps(logs: Values, slow: set[int]) -> Values:
     return logs - typical
 
 
-def _at_most(trials: int, chance: float) -> Values:
-    """The binomial distribution: the probability of at most 0, 1, 2... successes."""
-    successes = np.arange(trials + 1)
-    log_factorials = np.concatenate([[0], np.cumsum(np.log(successes[1:]))])
-    ways = log_factorials[-1] - log_factorials - log_factorials[::-1]
-    logs = ways + successes * math.log(chance) + successes[::-1] * math.log1p(-chance)
+@functools.cache
+def _log_ways(rounds: int) -> Values:
+    """The log of the number of ways to win 0, 1, 2... rounds, up to half. They overflow a float."""
+    return np.array([math.log(math.comb(rounds, won)) for won in range(rounds // 2 + 1)])
+
+
+def _at_most(rounds: int, chance: float) -> Values:
+    """The binomial probability of winning at most 0, 1, 2... rounds, up to half of them."""
+    won = np.arange(rounds // 2 + 1)
+    logs = _log_ways(rounds) + won * math.log(chance) + (rounds - won) * math.log1p(-chance)
     return np.cumsum(np.exp(logs), dtype=np.float64)
 
 
 def _exceptions(rounds: int, risk: float) -> int:
-    """How many rounds a node may win and still be shown slow. -1: even none is too many."""
+    """How many rounds a node may win and still be shown slow, or -1 with too few rounds."""
     return int(np.count_nonzero(_at_most(rounds, 0.5) <= risk)) - 1
 
 

@@ -7,6 +7,6 @@
     summary.verdict(), summary.hot_rows, summary.mpi_rows, summary.memory_rows
     summary = open_profile(Path("profiles/job-1"))
 
-`capture` runs inside the measured processes, which import this file too, so it imports nothing.
-`report` reads what they stored.
+`pilab.inside.profile` runs in the measured processes. `loading` reads what they stored, and
+`report` turns that into tables, sentences and a page.
 """

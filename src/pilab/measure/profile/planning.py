@@ -1,22 +1,23 @@
 """Checks all that can be checked before any rank starts."""
 
 import ast
-import importlib.util
 import shutil
+import sys
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from contextlib import suppress
 from pathlib import Path
 
-from pilab.base.errors import PilabError, UsageError
-from pilab.base.processes import tool_environment
-from pilab.measure.profile.capture.sampler import STILL_WORKS
-from pilab.measure.profile.records import Job
-from pilab.mpi.hosts import Host, allocated_hosts
+from pilab.base.errors import UsageError
+from pilab.base.pythons import Python, chosen_python
+from pilab.inside.profile.notebook import code_cells, needs_ipython
+from pilab.inside.profile.records import Job, Kind
+from pilab.inside.profile.tracer import is_decorated
+from pilab.mpi.hosts import Host
+from pilab.mpi.programs import check_script, file_of_module, locations_of, rank_count
 from pilab.mpi.remote import require_reachable
 
-RUNNERS = ("mpi4py", "mpi4py.run", "mpi4py.futures")  # each only starts the script that follows
-MAX_RANKS = 1024
-MAX_SCRIPT_BYTES = 5_000_000
+MPI_RUNNERS = ("mpi4py", "mpi4py.run", "mpi4py.futures")  # each only starts the script that follows
+TEST_RUNNERS = ("pytest", "_pytest", "unittest")  # The tests are of interest, and not these.
 
 
 def plan(
@@ -26,116 +27,89 @@ def plan(
     hosts: Sequence[Host] = (),
     sample: bool = False,
     *,
+    trace: bool = False,
     module: bool = False,
     include: Sequence[str] = (),
     memory: bool = False,
+    python: str | None = None,
 ) -> Job:
-    """What to run. By default each slot of the hosts gets a rank.
-
-    With `module`, the script is a name, as after `python -m`. `include` names installed packages,
-    files or folders whose lines are to be measured too.
-    """
-    module_file = _module_file(script) if module else ""
-    if not module:
-        _check_script(script)
-    if ranks is None:
-        ranks = sum(host.slots or 1 for host in hosts or allocated_hosts()) or 1
-    if not 1 <= ranks <= MAX_RANKS:
-        raise UsageError(f"-n must be from 1 to {MAX_RANKS}, not {ranks}.")
-    py_spy = shutil.which("py-spy", path=tool_environment()["PATH"]) if sample else None
-    if sample and not py_spy:
-        raise PilabError("--sample needs py-spy:", f"`pip install py-spy`. {STILL_WORKS}")
-    if memory and not importlib.util.find_spec("memray"):
-        raise PilabError("--memory needs memray:", "`pip install memray`.")
-    included = [path for name in include for path in _code_of(name)]
+    """Say what to run. The arguments are those of `pilab profile`, where `module` is -m."""
+    if sample and trace:
+        raise UsageError("--sample and --trace are two ways to measure.", "Choose one of them.")
+    chosen = chosen_python(python)
+    kind: Kind = "script"
+    file, packages = "", []
     if module:
-        if script in RUNNERS:
-            scripts = (Path(word) for word in arguments[:1] if Path(word).is_file())
-            included += [str(each.resolve().parent) for each in scripts]
-        else:
-            included += _locations(_find(script.partition(".")[0]))
+        kind, file = "module", file_of_module(script, chosen)
+        packages = [] if script in MPI_RUNNERS else [script.partition(".")[0]]
+    elif script.endswith(".ipynb") and Path(script).is_file():
+        kind = "notebook"
+        _check_notebook(Path(script), chosen)
+    elif command := _console_script(script, chosen):
+        kind, file, packages = "command", str(command), _imported_by(command)
+        # A tool may have an environment of its own, as pipx gives it.
+        chosen = chosen if python else chosen_python(str(command.with_name("python")))
+    else:
+        check_script(script, "profile", chosen)
+    ranks = rank_count(ranks, hosts)
+    if trace:
+        chosen.require("line_profiler", "--trace")
+    elif not sample and kind != "notebook" and _has_marks(Path(file or script)):
+        trace = True
+        chosen.require("line_profiler", "Without --sample, a script with @profile")
+    if memory:
+        chosen.require("memray", "--memory")
+    included = [path for name in include for path in _code_of(name, chosen)]
+    for package in set(packages) - set(TEST_RUNNERS):
+        included += locations_of(package, chosen)
+    if module and script in MPI_RUNNERS and arguments and Path(arguments[0]).is_file():
+        included.append(str(Path(arguments[0]).resolve().parent))
     require_reachable(hosts)
-    return Job(script, arguments, str(Path.cwd()), ranks, py_spy, module_file, included, memory)
+    return Job(
+        *(script, arguments, str(Path.cwd()), ranks, trace, kind, file),
+        *(chosen.path, chosen.version, included, memory),
+    )
 
 
-def _check_script(script: str) -> None:
-    path = Path(script)
-    if path.name.startswith(("python", "mpirun", "mpiexec", "srun")) and path.suffix != ".py":
-        raise UsageError(
-            f"Leave out `{script}`: pilab starts the ranks and Python itself.",
-            "For example: pilab profile -n 2 code/mpi_numpi.py 1e8",
-        )
-    if (path / "__main__.py").is_file():
-        raise UsageError(f"{script} is a package.", _as_module(path))
-    if not path.is_file():
-        raise UsageError(
-            f"There is no file {script}.", "Give the path of a Python script, or -m and a module."
-        )
-    if path.stat().st_size > MAX_SCRIPT_BYTES:
-        raise UsageError(f"{script} is over 5 MB, too large to be a Python script.")
-    if path.suffix == ".ipynb":
-        raise UsageError(
-            f"{script} is a notebook.", "Save its code as a .py file, and profile that."
-        )
-    if any(isinstance(node, ast.ImportFrom) and node.level for node in _parsed(path).body):
-        inside = path.parent if path.stem == "__main__" else path.with_suffix("")
-        raise UsageError(f"{script} imports from its own package.", _as_module(inside))
+def _has_marks(script: Path) -> bool:
+    with suppress(SyntaxError):  # The user's Python may be newer than this one.
+        return is_decorated(script.read_bytes())
+    return False
 
 
-def _parsed(path: Path) -> ast.Module:
+def _check_notebook(path: Path, python: Python) -> None:
     try:
-        compile(path.read_bytes(), path, "exec", dont_inherit=True)
-        return ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError, RecursionError) as error:
-        raise UsageError(f"Python cannot read {path}: {error}.") from error
+        cells = code_cells(path)
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise UsageError(
+            f"{path} is not a whole notebook.", "Open it in Jupyter, and save it again."
+        ) from error
+    if any(map(needs_ipython, cells.values())):
+        python.require("IPython", "A notebook that is not plain Python")
 
 
-def _as_module(path: Path) -> str:
-    path, here = path.resolve(), Path.cwd()
-    if path != here and path.is_relative_to(here):
-        return f"Run it as a module: pilab profile -m {'.'.join(path.relative_to(here).parts)}"
-    return f"Go to the folder that holds the package, and run it with -m: -m {path.name}"
-
-
-def _find(name: str) -> ModuleSpec | None:
-    """As `python -m` would from here, but without importing, and so running, any of it."""
-    first, *rest = name.split(".")
-    if not all(part and "/" not in part for part in (first, *rest)):
+def _console_script(name: str, python: Python) -> Path | None:
+    """Find a command that a package installed beside a Python, such as `pytest`."""
+    found = name if Path(name).is_file() else shutil.which(name, path=python.environment()["PATH"])
+    if found is None or not (path := Path(found).resolve()).with_name("python").exists():
         return None
-    spec = PathFinder.find_spec(first, [str(Path.cwd())])
-    if not (spec and spec.origin):  # a bare folder here gives way to an installed package
-        spec = importlib.util.find_spec(first) or spec
-    for part in rest:
-        folders = spec and spec.submodule_search_locations
-        spec = PathFinder.find_spec(part, list(folders)) if folders else None
-    return spec
+    with path.open("rb") as file:
+        start = file.read(1000)
+    return path if start.startswith(b"#!") and b"python" in start else None
 
 
-def _module_file(name: str) -> str:
-    spec = _find(name)
-    if spec is None:
-        raise UsageError(
-            f"There is no module {name}, here or installed.",
-            "Give its name as you would to `python -m`: with dots, and without .py.",
-        )
-    if spec.submodule_search_locations is not None and not (spec := _find(f"{name}.__main__")):
-        raise UsageError(
-            f"The package {name} has no __main__.py.", f"Name one of its modules: -m {name}.MODULE"
-        )
-    if not (spec.origin and spec.origin.endswith(".py")):
-        raise UsageError(f"The module {name} has no Python source to profile.")
-    _parsed(Path(spec.origin))
-    return spec.origin
+def _imported_by(command: Path) -> list[str]:
+    """Name the packages from which a console script takes its entry point."""
+    try:
+        nodes = list(ast.walk(ast.parse(command.read_bytes())))
+    except SyntaxError as error:
+        raise UsageError(f"{command} is not a Python program.", "Name one, or use -m.") from error
+    modules = (node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)
+    return list({each.partition(".")[0] for each in modules} - sys.stdlib_module_names)
 
 
-def _locations(spec: ModuleSpec | None) -> list[str]:
-    if spec and spec.submodule_search_locations:
-        return list(spec.submodule_search_locations)
-    return [spec.origin] if spec and spec.has_location and spec.origin else []
-
-
-def _code_of(name: str) -> list[str]:
-    found = _locations(_find(name))
+def _code_of(name: str, python: Python) -> list[str]:
+    found = locations_of(name, python)
     if Path(name).exists():
         found += {str(Path(name).absolute()), str(Path(name).resolve())}
     if not found:

@@ -1,17 +1,22 @@
 """Makes a profile in a folder of its own, and opens one that was made before."""
 
 import itertools
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.storage import require_folder
-from pilab.measure.profile.records import Job, JobEnd, Rank
+from pilab.inside.profile.records import Job
+from pilab.measure.profile.loading import load_profile
+from pilab.measure.profile.report.flame import write_folded
 from pilab.measure.profile.report.page import write_page
 from pilab.measure.profile.report.summary import Summary
 from pilab.measure.profile.report.trace import write_trace
-from pilab.measure.profile.supervise import RecordReader, failure_of, supervise
+from pilab.measure.profile.supervise import supervise
 from pilab.mpi.hosts import Host
 
 
@@ -29,38 +34,36 @@ def run_profile(
     if timeout is not None and not timeout > 0:
         raise UsageError(f"--timeout must be a number of seconds above 0, not {timeout:g}.")
     require_folder(output)
-    folder = new_folder(output, job)
+    job = replace(job, started=datetime.now().astimezone().isoformat(" ", "seconds"))
+    folder = _new_folder(output, job)
     supervise(job, hosts, folder, timeout)
     summary = open_profile(folder)
-    write_trace(summary, folder)
-    write_page(summary, folder, summary.end.failure)
+    _write_views(summary, folder)
     return summary
 
 
 def open_profile(folder: Path) -> Summary:
     """What an earlier run stored in this folder, in any version of the format."""
-    if not (folder / "job.json").is_file():
-        raise UsageError(
-            f"{folder} holds no profile.", "Name the folder of one run, such as profiles/job-1."
-        )
+    return Summary(**vars(load_profile(folder)))
+
+
+def _write_views(summary: Summary, folder: Path) -> None:
     try:
-        job, records = Job.load(folder), RecordReader(folder).refresh()
-        ranks = [record for record in records if not record.worker]
-        stored_end = (folder / "end.json").exists()
-        end = JobEnd.load(folder) if stored_end else JobEnd(failure_of(ranks))
-    except (KeyError, TypeError, ValueError, IndexError) as error:
-        raise PilabError(f"The profile in {folder} is damaged.", "Run it again.") from error
-    if not ranks:
-        raise PilabError(f"No rank left a record in {folder}.", "Run it again.")
-    # By the file server's clock, like the script's own time.
-    started = (folder / "job.json").stat().st_mtime
-    return Summary(job, ranks, started, [each for each in records if each.worker], end, folder)
+        write_page(summary, folder)
+        write_trace(summary, folder)
+        write_folded(summary, folder)
+    except OSError as error:
+        raise PilabError(
+            f"Cannot write {error.filename}: {error.strerror}.",
+            "The figures are stored. To see them, run: "
+            f"pilab profile --open {shlex.quote(str(folder))}",
+        ) from error
 
 
-def new_folder(parent: Path, job: Job) -> Path:
-    """PARENT/NAME-1, or the next number after those of earlier runs."""
+def _new_folder(parent: Path, job: Job) -> Path:
+    """Make PARENT/NAME-1, or the next number after those of earlier runs."""
     parent.mkdir(parents=True, exist_ok=True)
-    name = job.script if job.module_file else Path(job.script).stem
+    name = job.script if job.kind == "module" else Path(job.script).stem
     endings = (each.name.removeprefix(f"{name}-") for each in parent.iterdir())
     last = max((int(ending) for ending in endings if ending.isdecimal()), default=0)
     for number in itertools.count(last + 1):
@@ -68,10 +71,3 @@ def new_folder(parent: Path, job: Job) -> Path:
             (folder := parent / f"{name}-{number}").mkdir()
             break
     return folder.resolve()
-
-
-def run_ranks(job: Job, hosts: Sequence[Host], folder: Path) -> tuple[list[Rank], str]:
-    """Every rank's record, and what went wrong with the script, if anything did."""
-    supervise(job, hosts, folder, None)
-    summary = open_profile(folder)
-    return summary.ranks, summary.end.failure

@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from pilab.base.errors import UsageError
+from pilab.base.units import MEGABYTE
 
-MAX_INPUT_BYTES = 100_000_000
+MAX_INPUT_BYTES = 100 * MEGABYTE
 
 
 class Feed:
@@ -46,7 +47,7 @@ class Feed:
             if self.stored.tell() > MAX_INPUT_BYTES:
                 break
         raise UsageError(
-            f"The piped input did not end within {MAX_INPUT_BYTES // 10**6} MB and "
+            f"The piped input did not end within {MAX_INPUT_BYTES // MEGABYTE} MB and "
             f"{self.timeout:g} s, so it cannot be given to every run.",
             "Put it in a file, and have the program open that.",
         )
@@ -54,6 +55,6 @@ class Feed:
 
 @contextmanager
 def feed_from(source: int | None, timeout: float) -> Iterator[Feed]:
-    """`source` is a file descriptor, or None for runs that get no input."""
+    """Feed the runs from the file descriptor `source`, or give them no input if it is None."""
     with open(os.devnull, "rb") as nothing, tempfile.NamedTemporaryFile() as stored:
         yield Feed(nothing.fileno() if source is None else source, stored, timeout)

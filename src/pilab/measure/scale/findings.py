@@ -30,19 +30,19 @@ def remarks(study: Study, points: Sequence[Point]) -> Iterator[str]:
 
 
 def _about_weak(points: Sequence[Point]) -> Iterator[str]:
-    """With a serial part or without, the ideal time is flat: so no law can be read from it."""
+    """The ideal time of a weak study is level whatever the serial part, so no law is fitted."""
     if len(points) > 1 and (extra := 1 / points[-1].efficiency.median - 1) >= 0.005:
         first, last = (counted(point.ranks, "rank") for point in (points[0], points[-1]))
         yield f"Overhead: {last} took {extra:.0%} longer than {first}."
     yield "Weak times cannot show the serial fraction: that takes a strong study."
     if len(points) > 1 and points[1].efficiency.median < 0.5:
-        yield _idle_baseline(points)
+        yield _ask_if_baseline_was_idle(points)
 
 
 def _about_strong(study: Study, points: Sequence[Point]) -> Iterator[str]:
     usable, best = fitted(points), best_amdahl(points)
     if best is None:
-        yield "No law fitted: that takes the baseline and one more count, with a core a rank."
+        yield "No law fitted: that takes the baseline and one more count, with a core per rank."
     elif law := law_of(study, points):
         found = f"Amdahl's law, fitted to {len(usable)} points: {law.serial:.1%} serial"
         limit = f", a speed-up of {1 / law.serial:.1f} at most" if law.serial >= 0.0005 else ""
@@ -55,13 +55,13 @@ def _about_strong(study: Study, points: Sequence[Point]) -> Iterator[str]:
         first, second = (counted(point.ranks, "rank") for point in usable[:2])
         yield f"No law fitted: {second} took longer than {first}, which no serial part explains."
         yield "The ranks may cost more than they save: try a larger problem."
-        yield _idle_baseline(usable)
+        yield _ask_if_baseline_was_idle(usable)
     else:
         miss = best.worst_miss(points)
         yield f"No serial fraction is given: at best, Amdahl's law misses a point by {miss:.0%}."
 
 
-def _idle_baseline(points: Sequence[Point]) -> str:
+def _ask_if_baseline_was_idle(points: Sequence[Point]) -> str:
     return (
         f"Did {counted(points[0].ranks, 'rank')} do all of the work? If rank 0 only hands it out, "
         f"one rank alone does none: start --ranks from {points[1].ranks}."

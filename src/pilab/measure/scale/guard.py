@@ -1,10 +1,13 @@
-"""Puts `rank.py` between Python's own flags and the program, wherever a command starts Python."""
+"""Puts pilab's runner between Python's flags and the program, wherever a command starts Python."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-RANK = str(Path(__file__).with_name("rank.py"))
+from pilab.inside.program import run_guarded
+from pilab.inside.start import arguments_to_run
+
 LAUNCHERS = {"mpirun", "mpiexec", "srun", "orterun", "prterun"}
 WRAPPERS = {"env", "nice", "numactl", "stdbuf", "taskset", "time", "timeout", *LAUNCHERS}
 
@@ -13,13 +16,13 @@ _PYTHON = re.compile(r"(python|pypy)[\d.]*t?")
 _FLAGS = re.compile(r"-([abd-ln-zA-VYZ]*)(?:([cmWX])(.*))?", re.DOTALL)
 
 
-def guarded(words: list[str]) -> list[str]:
-    """The same command, in which a failure on one rank ends them all. Others stay as they are."""
+def guarded(words: list[str], runner: Callable[..., None] = run_guarded) -> list[str]:
+    """Make a command that starts Python end all its ranks if one fails. Others are unchanged."""
     words = [*_interpreter(words[0]), *words]
     last = len(words) if Path(words[0]).stem in WRAPPERS else 1
     for at, word in enumerate(words[:last], start=1):
         if _is_python(word):
-            return [*words[:at], *_with_rank(words[at:])]
+            return [*words[:at], *_with_runner(words[at:], runner)]
     return words
 
 
@@ -28,7 +31,7 @@ def _is_python(word: str) -> bool:
 
 
 def _interpreter(program: str) -> list[str]:
-    """The Python on a script's #! line."""
+    """Return the words of a script's #! line, if they start Python."""
     with suppress(OSError), open(program, "rb") as file:
         first = file.readline(256).decode(errors="replace")
         words = [word for word in first[2:].split() if word != "-S" or "env" not in first]
@@ -37,7 +40,8 @@ def _interpreter(program: str) -> list[str]:
     return []
 
 
-def _with_rank(arguments: list[str]) -> list[str]:
+def _with_runner(arguments: list[str], runner: Callable[..., None]) -> list[str]:
+    """Insert the runner into Python's arguments, in place of any `-m mpi4py`."""
     flags, rest = [], list(arguments)
     while rest and rest[0].startswith("-"):
         word = rest.pop(0)
@@ -49,7 +53,8 @@ def _with_rank(arguments: list[str]) -> list[str]:
         if word == "-" or not (found := _FLAGS.fullmatch(word)):
             return arguments
         letters, kind, value = found.groups()
-        flags += [f"-{letters}"] * bool(letters)
+        if letters:
+            flags.append(f"-{letters}")
         if kind and not (value or rest):
             return arguments
         if kind in ("W", "X"):
@@ -57,5 +62,5 @@ def _with_rank(arguments: list[str]) -> list[str]:
         elif kind:
             program = [f"-{kind}", value or rest.pop(0)]
             if program != ["-m", "mpi4py"] or not rest or rest[0].startswith("-"):
-                return [*flags, RANK, *program, *rest]
-    return [*flags, RANK, *rest] if rest else arguments
+                return [*flags, *arguments_to_run(runner, *program, *rest)]
+    return [*flags, *arguments_to_run(runner, *rest)] if rest else arguments

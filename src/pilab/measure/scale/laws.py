@@ -29,6 +29,7 @@ class Study:
     own_clock: bool = False  # the times are those that the command printed
     threads: str = ""  # what was done about BLAS and OpenMP threads, as a sentence
     pace: float | None = None  # each node's share of a core, on a paced practice cluster
+    python: str = ""  # the version and path of the Python in whose environment it ran
 
 
 @dataclass(frozen=True)
@@ -63,23 +64,17 @@ class Point:
 
 @dataclass(frozen=True)
 class Law:
-    """Amdahl's law, or Gustafson's if `weak`, drawn through the baseline on `base` ranks."""
+    """Amdahl's law with this `serial` fraction, drawn through the baseline on `base` ranks."""
 
-    weak: bool
     serial: float
     base: int = 1
 
-    @property
-    def name(self) -> str:
-        return "Gustafson" if self.weak else "Amdahl"
-
     def speed_up(self, ranks: float) -> float:
-        return self.base * self._against_one(ranks) / self._against_one(self.base)
+        return self.base * self._time(self.base) / self._time(ranks)
 
-    def _against_one(self, ranks: float) -> float:
-        if self.weak:
-            return self.serial + (1 - self.serial) * ranks
-        return 1 / (self.serial + (1 - self.serial) / ranks)
+    def _time(self, ranks: float) -> float:
+        """The time on that many ranks, as a share of the time on one."""
+        return self.serial + (1 - self.serial) / ranks
 
     def worst_miss(self, points: Sequence[Point]) -> float:
         """How far the law is from the fitted point that it suits least, as a fraction."""
@@ -129,10 +124,8 @@ def best_amdahl(points: Sequence[Point]) -> Law | None:
     base = points[0].ranks
     # With m times the baseline's ranks, 1 / efficiency = 1 + share (m - 1), where share is the
     # serial part of the baseline's run. That is a line through the origin, y = share * x.
-    xy = xx = 0.0
-    for point in usable:
-        m, efficiency = point.ranks / base, point.efficiency.median
-        x, y = (m - 1) * efficiency, 1 - efficiency
-        xy, xx = xy + x * y, xx + x * x
-    share = min(max(xy / xx, 0.0), 1.0)
-    return Law(False, share / (share + (1 - share) * base), base)
+    xs = [(point.ranks / base - 1) * point.efficiency.median for point in usable]
+    ys = [1 - point.efficiency.median for point in usable]
+    slope = statistics.linear_regression(xs, ys, proportional=True).slope
+    share = min(max(slope, 0.0), 1.0)
+    return Law(share / (share + (1 - share) * base), base)

@@ -9,14 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pilab.base.errors import UsageError
+from pilab.base.pythons import OWN_PYTHON, Python
+from pilab.base.reading import BadText
+from pilab.base.scripts import parsed_script
+from pilab.measure.python_names import PYTHON_NAMES
 from pilab.measure.scale.guard import LAUNCHERS, guarded
 from pilab.measure.scale.table import MAX_RANK_COUNTS, MAX_SECONDS
-from pilab.measure.threads import ThreadLimit, one_thread_each
-from pilab.mpi.hosts import Host
-from pilab.mpi.launch import launch_command, launch_environment
+from pilab.mpi.hosts import MAX_RANKS, Host
+from pilab.mpi.launch import find_launcher, launch_command, launch_environment
+from pilab.mpi.threads import ThreadLimit, one_thread_each
 
 RANKS, SIZE = "{ranks}", "{size}"
-MAX_RANKS = 4096
 WARM_UP = 0  # its round number
 
 
@@ -51,6 +54,7 @@ class StudyPlan:
     warm_up: bool = True
     timeout: float = 600
     time_from: re.Pattern[str] | None = None
+    python: Python = OWN_PYTHON
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout < MAX_SECONDS:
@@ -77,10 +81,11 @@ class StudyPlan:
         here = self.mpirun and not self.hosts and "SLURM_JOB_ID" not in os.environ
         if here and max(self.ranks) > most:
             raise UsageError(
-                f"{max(self.ranks)} ranks would swamp this machine, and show nothing of scaling.",
+                f"{max(self.ranks)} ranks would overload this machine, and show no scaling.",
                 f"Ask for at most {most}, or name more machines with --hosts.",
             )
         self.launch(self.ranks[0])
+        _check_script(self.command)
 
     def mentions(self, placeholder: str) -> bool:
         return any(placeholder in word for word in self.command)
@@ -92,8 +97,10 @@ class StudyPlan:
 
     @property
     def title(self) -> str:
-        size = "" if self.size is None else f" (size {self.size}{' a rank' * self.weak})"
-        return shlex.join(self.command) + size
+        if self.size is None:
+            return shlex.join(self.command)
+        size = f"{self.size} per rank" if self.weak else self.size
+        return f"{shlex.join(self.command)} (size {size})"
 
     @property
     def threads(self) -> ThreadLimit:
@@ -101,30 +108,56 @@ class StudyPlan:
         in_command = re.findall(r"(\w+_THREADS)=([^\s;]+)", " ".join(self.command))
         return one_thread_each({**os.environ, **dict(in_command)})
 
-    def launch(self, ranks: int) -> list[str]:
+    def words(self, ranks: int) -> list[str]:
+        """The user's command for that many ranks."""
         size = (self.size or 0) * (ranks if self.weak else 1)
         words = [word.replace(RANKS, str(ranks)).replace(SIZE, str(size)) for word in self.command]
-        words = guarded([_program(words[0]), *words[1:]])
-        return launch_command(words, ranks, self.hosts) if self.mpirun else words
+        return [_program(words[0], self.python), *words[1:]]
+
+    def on_ranks(self, words: Sequence[str], ranks: int) -> list[str]:
+        """The words under the mpirun that suits the chosen Python."""
+        return launch_command(words, ranks, self.hosts, launcher=find_launcher(python=self.python))
+
+    def launch(self, ranks: int) -> list[str]:
+        words = guarded(self.words(ranks))
+        return self.on_ranks(words, ranks) if self.mpirun else words
 
     def order(self) -> list[tuple[int, int]]:
-        """(round, ranks) for each run. Rounds go up and down in turn, so drift favours none."""
-        order = [(WARM_UP, self.ranks[-1])] * self.warm_up
+        """The round and the ranks of each run. Rounds go up and down, so drift favours none."""
+        order = [(WARM_UP, self.ranks[-1])] if self.warm_up else []
         for number in range(1, self.repeats + 1):
             order += [(number, ranks) for ranks in self.ranks[:: 1 if number % 2 else -1]]
         return order
 
 
-def _program(name: str) -> str:
-    """Its full path, because a rank on another host does not have our PATH."""
-    if path := shutil.which(name, path=launch_environment()["PATH"]):
+def _check_script(command: Sequence[str]) -> None:
+    """Refuse a script whose fault cannot be seen. Others are left to the Python that runs it."""
+    at = next((at for at, word in enumerate(command) if word.endswith(".py")), None)
+    if at is None or not os.path.isfile(command[at]):
+        return
+    before = command[:at]
+    in_python = not before or any("python" in Path(word).name for word in before)
+    is_argument = "-c" in before or ("-m" in before and "mpi4py" not in before)
+    if in_python and not is_argument:
+        try:
+            parsed_script(Path(command[at]))
+        except UsageError as error:
+            if isinstance(error, BadText):
+                raise
+
+
+def _program(name: str, python: Python) -> str:
+    """The full path of the program, because a rank on another host does not have our PATH."""
+    if name in PYTHON_NAMES:
+        return python.path
+    if path := shutil.which(name, path=launch_environment(python)["PATH"]):
         return os.path.abspath(path)
     if name.startswith("-"):
         fix = "pilab's options go before the `--`; `pilab scale --help` lists them."
     elif name.strip(",").isdigit():
         fix = "Join the rank counts with commas and no spaces: --ranks 1,2,4"
     elif " " in name:
-        fix = "Write the command without quotes round it, after `--`."
+        fix = "Write the command without quotes around it, after `--`."
     elif name.endswith(".py"):
         fix = f"Put python before it: python {name}"
     else:

@@ -1,23 +1,17 @@
 """Draws a scaling study: speed-up beside efficiency."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator, PercentFormatter, StrMethodFormatter
 
-from pilab.measure.plotting import BLUE, GREY, ORANGE, RED, label, new_plot
+from pilab.measure.plotting import BLUE, GREY, ORANGE, RED, label
 from pilab.measure.scale.laws import Law, Point, Study, fitted, law_of, points_of
 
 MOST_TICKS = 17
 LINEAR_UP_TO = 16  # times the baseline's ranks; past that, the first points would run together
-
-
-def save_plot(study: Study, path: Path) -> None:
-    with new_plot(path, 9, 4.6) as figure:
-        draw(figure, study)
 
 
 def draw(figure: Figure, study: Study) -> None:
@@ -52,7 +46,7 @@ def draw_panel(axes: Axes, points: Sequence[Point], law: Law | None, per_rank: b
     if law:
         curve = np.array([law.speed_up(each) for each in ranks]) / divisor
         known = ranks <= fitted(points)[-1].ranks
-        name = f"{law.name}'s law, {law.serial:.1%} serial"
+        name = f"Amdahl's law, {law.serial:.1%} serial"
         name += "" if known.all() else " (dotted: forecast)"
         axes.plot(ranks[known], curve[known], color=ORANGE, linewidth=2, label=name)
         axes.plot(ranks[~known], curve[~known], ":", color=ORANGE, linewidth=2)
@@ -60,10 +54,10 @@ def draw_panel(axes: Axes, points: Sequence[Point], law: Law | None, per_rank: b
         (False, "o", BLUE, "Median run, with its range"),
         (True, "X", RED, "More ranks than real cores"),
     ]:
-        if chosen := [point for point in points if point.crowded == crowded]:
-            values = [point.efficiency if per_rank else point.speed_up for point in chosen]
+        if marked := [point for point in points if point.crowded == crowded]:
+            values = [point.efficiency if per_rank else point.speed_up for point in marked]
             axes.errorbar(
-                [point.ranks for point in chosen],
+                [point.ranks for point in marked],
                 [value.median for value in values],
                 [[v.median - v.least for v in values], [v.most - v.median for v in values]],
                 fmt=marker,

@@ -1,21 +1,22 @@
-"""One process. Each line with a comment takes at least that many seconds, and little longer."""
+"""One process. Each line with a comment takes at least that many seconds."""
 
 import asyncio
 import os
 import sys
 import threading
-import time
+
+from watched import rest
 
 
 class Stairs:
     def down(self, depth):
         if depth:
             return self.down(depth - 1)  # 0.4
-        time.sleep(0.4)  # 0.4
+        rest(0.4)  # 0.4
 
 
 async def pages():
-    await asyncio.sleep(0.5)  # 0.5
+    await asyncio.to_thread(rest, 0.5)  # 0.5
     yield
 
 
@@ -25,11 +26,11 @@ async def fetch():
 
 
 async def fetch_all():
-    await asyncio.gather(*(fetch() for _ in range(20)))  # 0.5
+    await asyncio.gather(*(fetch() for _ in range(3)))  # 0.5
 
 
 def linger():
-    time.sleep(0.4)  # 0.4
+    rest(0.4)  # 0.4
     if "exit" in sys.argv:
         os._exit(0)
 

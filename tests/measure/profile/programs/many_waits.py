@@ -30,7 +30,7 @@ assert PICKLED == 1018
 
 
 def late():
-    time.sleep(0.15 * me)
+    time.sleep(0.03 * me)
     return me
 
 
@@ -123,7 +123,7 @@ def by_napping():
     late()
     request = TEAM.isend(None, other)
     while not TEAM.iprobe(other):
-        time.sleep(0.02)
+        time.sleep(0.005)
     TEAM.recv()
     request.wait()
 

@@ -2,18 +2,19 @@
 
 import multiprocessing
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
+
+from watched import rest
 
 
 def work(steps):
     for _ in range(steps):
-        time.sleep(0.1)
+        rest(0.1)
     return steps
 
 
 if __name__ == "__main__":
-    work(3)  # py-spy looks at random moments, and can miss a tenth of a second
+    work(3)
     for method in sys.argv[1:]:
         context = multiprocessing.get_context(method)
         with context.Pool(1) as pool:

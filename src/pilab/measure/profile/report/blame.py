@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pilab.measure.profile.records import CodeLine, Rank, Span
+from pilab.inside.profile.records import CodeLine, ProcessRecord, Span
 from pilab.measure.profile.report.clocks import lifetime, origins
 
 MOST_SLICES = 500
@@ -24,61 +24,65 @@ Slices = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Blame:
-    rank: Rank
-    place: CodeLine | None
+    """The rank that was waited for, and the line that it was working on."""
+
+    rank: ProcessRecord
+    code_line: CodeLine | None
     seconds: float  # of the wait, that work on other ranks explains
     others: list[int]  # ranks that explain about as much of it as `rank` does
 
 
 class _Slicer:
-    def __init__(self, ranks: list[Rank]) -> None:
-        self.origin = {rank.number: at for rank, at in zip(ranks, origins(ranks), strict=True)}
-        length = max(rank.started - self.origin[rank.number] + lifetime(rank) for rank in ranks)
+    """Cuts the run into equal slices of time, which are the same for every rank."""
+
+    def __init__(self, ranks: list[ProcessRecord]) -> None:
+        self.origin = {rank.rank: at for rank, at in zip(ranks, origins(ranks), strict=True)}
+        length = max(rank.started - self.origin[rank.rank] + lifetime(rank) for rank in ranks)
         count = int(min(MOST_SLICES, length / LEAST_SLICE_SECONDS)) + 1
         # Short waits that were added up have lost their places, within a slot of the timeline.
         if any(span.merged > 1 for rank in ranks for span in rank.waits):
             count = min(count, 20)
         self.edges = np.linspace(0, length, count + 1)
 
-    def seconds(self, rank: Rank, spans: Iterable[Span]) -> Slices:
+    def seconds(self, rank: ProcessRecord, spans: Iterable[Span]) -> Slices:
         """How much of each slice the spans fill."""
         times = np.array([(span.start, span.end) for span in spans]).reshape(-1, 2)
         if not times.size:
             return np.zeros(len(self.edges) - 1)
         lengths = times[:, 1] - times[:, 0]
         filled = np.stack([lengths.cumsum() - lengths, lengths.cumsum()], axis=1)
-        moments = np.maximum.accumulate(times.ravel()) - self.origin[rank.number]
+        moments = np.maximum.accumulate(times.ravel()) - self.origin[rank.rank]
         so_far: Slices = np.interp(self.edges, moments, filled.ravel())
         return so_far[1:] - so_far[:-1]
 
-    def working(self, rank: Rank) -> Slices:
+    def working(self, rank: ProcessRecord) -> Slices:
         alive = self.seconds(rank, [Span(rank.started, lifetime(rank), CodeLine("", "", 0))])
         starting = self.seconds(rank, filter(None, [rank.mpi_started]))
         return alive - starting - self.seconds(rank, rank.waits)
 
-    def by_line(self, rank: Rank, weights: Slices) -> dict[CodeLine, float]:
+    def by_line(self, rank: ProcessRecord, weights: Slices) -> dict[CodeLine, float]:
         spans = defaultdict(list)
         for span in rank.work:
-            spans[span.place].append(span)
+            spans[span.code_line].append(span)
         return {place: float(weights @ self.seconds(rank, each)) for place, each in spans.items()}
 
 
-def find_blame(ranks: list[Rank], waiter: Rank, place: CodeLine) -> Blame | None:
-    """None if the ranks that it could be waiting for were in MPI too."""
-    slicer, by_number = _Slicer(ranks), {rank.number: rank for rank in ranks}
-    wait = slicer.seconds(waiter, (span for span in waiter.waits if span.place == place))
+def find_blame(ranks: list[ProcessRecord], waiter: ProcessRecord, place: CodeLine) -> Blame | None:
+    """The rank that the waiter waited for at that line, or None if all were in MPI too."""
+    slicer, by_number = _Slicer(ranks), {rank.rank: rank for rank in ranks}
+    wait = slicer.seconds(waiter, (span for span in waiter.waits if span.code_line == place))
     own_work = slicer.working(waiter)
     leads: dict[int, Slices] = {}
     suspects = _peers(waiter, ranks, place)
-    while suspects := suspects - set(leads) - {waiter.number}:
+    while suspects := suspects - set(leads) - {waiter.rank}:
         for number in suspects:
             leads[number] = np.clip(slicer.working(by_number[number]) - own_work, 0, wait)
         explained = float(np.max(list(leads.values()), axis=0).sum())
         if explained > EXPLAINS * wait.sum():
             totals = {number: float(lead.sum()) for number, lead in sorted(leads.items())}
             culprit = by_number[max(totals, key=totals.__getitem__)]
-            most = totals.pop(culprit.number)
-            weights = leads[culprit.number] / np.diff(slicer.edges)
+            most = totals.pop(culprit.rank)
+            weights = leads[culprit.rank] / np.diff(slicer.edges)
             line = _extra(slicer.by_line(culprit, weights), slicer.by_line(waiter, weights))
             others = [number for number, total in totals.items() if total > ALIKE * most]
             return Blame(culprit, line or extra_work(culprit, waiter), explained, others)
@@ -87,21 +91,23 @@ def find_blame(ranks: list[Rank], waiter: Rank, place: CodeLine) -> Blame | None
     return None
 
 
-def _peers(rank: Rank, ranks: list[Rank], place: CodeLine | None = None) -> set[int]:
+def _peers(
+    rank: ProcessRecord, ranks: list[ProcessRecord], place: CodeLine | None = None
+) -> set[int]:
     """The ranks that its calls, at this line or anywhere, spent real time on."""
-    everyone = {each.number for each in ranks}
-    calls = [each for each in rank.traffic if place in (None, each.envelope.place)]
+    everyone = {each.rank for each in ranks}
+    calls = [each for each in rank.traffic if place in (None, each.call.code_line)]
     least = 0.1 * max((each.seconds for each in calls), default=0)
-    named = (each.envelope.peers or everyone for each in calls if each.seconds >= least)
+    named = (each.call.peers or everyone for each in calls if each.seconds >= least)
     return everyone & {peer for peers in named for peer in peers}
 
 
-def extra_work(busy: Rank, idle: Rank) -> CodeLine | None:
+def extra_work(busy: ProcessRecord, idle: ProcessRecord) -> CodeLine | None:
     """The line on which the one worked most beyond the other, over the whole run."""
     totals: list[dict[CodeLine, float]] = [defaultdict(float), defaultdict(float)]
     for lines, rank in zip(totals, (busy, idle), strict=True):
         for span in rank.work:
-            lines[span.place] += span.seconds
+            lines[span.code_line] += span.seconds
     return _extra(*totals)
 
 

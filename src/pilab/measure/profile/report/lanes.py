@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pilab.measure.profile.records import Rank, Span
+from pilab.inside.profile.records import ProcessRecord, Span
+from pilab.inside.profile.timeline import MOST_SPANS, Timeline
 from pilab.measure.profile.report.clocks import lifetime, origins
-from pilab.measure.profile.timeline import MOST_SPANS, Timeline
 
 MOST_SPANS_IN_ALL = 40_000
 LEAST_SPANS = 20
@@ -12,19 +12,16 @@ LEAST_SPANS = 20
 
 @dataclass(frozen=True)
 class Lane:
-    """Times are from the start of the job."""
+    """One process's part of the timeline, in seconds from the start of the job."""
 
-    process: Rank
+    process: ProcessRecord
     start: float
     seconds: float
     waits: list[Span]
     work: list[Span]  # sampled, so its edges are rough, and it may overlap the waits
 
 
-def lanes_of(processes: list[Rank]) -> list[Lane]:
-    """None for a profile of version 1, which has no timeline."""
-    if not all(process.started for process in processes):
-        return []
+def lanes_of(processes: list[ProcessRecord]) -> list[Lane]:
     share = min(MOST_SPANS, max(MOST_SPANS_IN_ALL // (2 * len(processes)), LEAST_SPANS))
 
     def fitted(spans: list[Span], origin: float) -> list[Span]:
@@ -41,4 +38,4 @@ def lanes_of(processes: list[Rank]) -> list[Lane]:
         )
         for each, origin in zip(processes, origins(processes), strict=True)
     ]
-    return sorted(lanes, key=lambda lane: (lane.process.number, lane.process.worker))
+    return sorted(lanes, key=lambda lane: (lane.process.rank, lane.process.worker))

@@ -2,13 +2,14 @@
 
 const COLOURS = { work: ["#e69f00", "#f2c566"], mpi: "#56b4e9", idle: "#e4e4e4", start: "#b8b8b8" };
 const [LANE, AXIS, GAP] = [30, 24, 4];
+const [MOST_ARROWS, MOST_LABELS] = [60, 6]; // in view at once
 
 function duration(seconds) {
   if (seconds >= 1) return `${seconds.toFixed(3)} s`;
   return seconds >= 1e-3 ? `${(seconds * 1e3).toFixed(2)} ms` : `${(seconds * 1e6).toFixed(1)} µs`;
 }
 
-function setUpTimeline(canvas, { lanes, labels }) {
+function setUpTimeline(canvas, { lanes, labels, messages }) {
   const pen = canvas.getContext("2d");
   const whole = Math.max(...lanes.map((lane) => lane.start + lane.seconds), 1e-6);
   const laneHeight = Math.max(Math.min(LANE, Math.floor(8000 / lanes.length)), GAP + 2);
@@ -47,7 +48,7 @@ function setUpTimeline(canvas, { lanes, labels }) {
       const [pixels, x] = [(seconds / length) * width(), Math.floor(xOf(start))];
       const { call, line } = labels[label];
       if (call === "Init") fill(start, seconds, top, COLOURS.start, "starting MPI");
-      else if (pixels >= 1) fill(start, seconds, top, COLOURS.mpi, `${call}, line ${line}`);
+      else if (pixels >= 1) fill(start, seconds, top, COLOURS.mpi, `${call}, ${line}`);
       else if (x >= margin && x < shares.length) shares[x] += pixels;
     }
     pen.fillStyle = COLOURS.mpi;
@@ -69,6 +70,38 @@ function setUpTimeline(canvas, { lanes, labels }) {
     }
   }
 
+  // Returns what to say of the arrows. Until the view is zoomed in, they would hide the lanes.
+  function drawMessages() {
+    const inView = messages.filter(([sent, , received]) => sent <= from + length && received >= from);
+    if (inView.length > MOST_ARROWS) return ". Zoom in to see the messages";
+    const yOf = (row) => AXIS + row * laneHeight + (laneHeight - GAP) / 2;
+    const labelledUpTo = lanes.map(() => 0);
+    pen.save();
+    pen.beginPath();
+    pen.rect(margin, AXIS, width(), laneHeight * lanes.length);
+    pen.clip();
+    pen.strokeStyle = pen.fillStyle = "#1a1a1a";
+    pen.font = "11px system-ui, sans-serif";
+    for (const [sent, sender, received, receiver, label] of inView) {
+      const [x, y] = [xOf(received), yOf(receiver)];
+      const angle = Math.atan2(y - yOf(sender), x - xOf(sent));
+      pen.beginPath();
+      pen.moveTo(xOf(sent), yOf(sender));
+      for (const turn of [0.4, -0.4]) {
+        pen.lineTo(x, y);
+        pen.lineTo(x - 8 * Math.cos(angle + turn), y - 8 * Math.sin(angle + turn));
+      }
+      pen.stroke();
+      const [left, top, room] = [xOf(sent) + 4, yOf(sender) - 6, pen.measureText(label).width + 4];
+      if (inView.length > MOST_LABELS || left < labelledUpTo[sender]) continue;
+      labelledUpTo[sender] = left + room;
+      pen.clearRect(left, top, room, 13);
+      pen.fillText(label, left + 2, top + 7);
+    }
+    pen.restore();
+    return inView.length ? `, with ${inView.length} message${inView.length > 1 ? "s" : ""}` : "";
+  }
+
   function draw() {
     const height = AXIS + laneHeight * lanes.length;
     canvas.style.height = `${height}px`;
@@ -87,19 +120,20 @@ function setUpTimeline(canvas, { lanes, labels }) {
       fill(lane.start, lane.seconds, top, lane.worker ? COLOURS.idle : COLOURS.work[0]);
       for (const [start, seconds, label] of lane.work) {
         const { line } = labels[label];
-        fill(start, seconds, top, COLOURS.work[label % 2], `line ${line}`);
+        fill(start, seconds, top, COLOURS.work[label % 2], line);
       }
       fillWaits(lane.waits, top);
     });
     document.getElementById("timeline-range").textContent =
-      `Showing ${duration(length)} of ${duration(whole)}, from ${duration(from)}`;
+      `Showing ${duration(length)} of ${duration(whole)}, from ${duration(from)}${drawMessages()}`;
   }
 
   function spanAt({ offsetX, offsetY }) {
     const [lane, time] = [lanes[Math.floor((offsetY - AXIS) / laneHeight)], timeAt(offsetX)];
     const holds = ([start, seconds]) => start <= time && time <= start + seconds;
-    const span = lane && offsetX >= margin && (lane.waits.find(holds) || lane.work.find(holds));
-    return span && { lane, seconds: span[1], merged: span[3], ...labels[span[2]] };
+    if (!lane || offsetX < margin || !holds([lane.start, lane.seconds])) return {};
+    const span = lane.waits.find(holds) || lane.work.find(holds);
+    return span ? { lane, seconds: span[1], merged: span[3], ...labels[span[2]] } : { lane };
   }
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -110,7 +144,10 @@ function setUpTimeline(canvas, { lanes, labels }) {
       return show(from - (event.movementX / width()) * length, length);
     }
     const span = spanAt(event);
-    if (!span) return;
+    if (!span.where) {
+      readout.textContent = span.lane ? `${span.lane.name}: not in MPI, and on no line that was sampled` : "";
+      return;
+    }
     const doing = span.call ? `in ${span.call}` : "working";
     const added = span.merged > 1 ? ` (${span.merged} short stretches added up)` : "";
     readout.textContent = `${span.lane.name}: ${doing} for ${duration(span.seconds)}${added}, at `;
@@ -136,7 +173,8 @@ function setUpTimeline(canvas, { lanes, labels }) {
   document.getElementById("zoom-in").addEventListener("click", keys["+"]);
   document.getElementById("zoom-out").addEventListener("click", keys["-"]);
   document.getElementById("zoom-reset").addEventListener("click", () => show(0, whole));
-  addEventListener("resize", draw);
+  // In a notebook the page may be given its width after it has loaded, with no resize event.
+  new ResizeObserver(draw).observe(canvas.parentElement);
   draw();
 }
 
@@ -177,7 +215,7 @@ function setUpFlame(graph, search) {
       box.element.classList.toggle("found", found);
       if (found && box.left >= counted - 1e-9) [share, counted] = [share + box.width, box.left + box.width];
     }
-    matches.textContent = wanted && `${(100 * share).toFixed(1)}% of the samples match`;
+    matches.textContent = wanted && `${(100 * share).toFixed(1)}% of the time matches`;
   });
 }
 

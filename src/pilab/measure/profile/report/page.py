@@ -2,44 +2,39 @@
 
 import base64
 import hashlib
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from pilab.base.storage import write_whole
+from pilab.base.templates import templates_in
 from pilab.base.text import printable
-from pilab.measure.profile.capture.sampler import Stack, read_stacks
-from pilab.measure.profile.records import CodeLine, Span, rank_file
-from pilab.measure.profile.report.flame import Box, flame_boxes
+from pilab.inside.profile.records import MPI_FILE, CodeLine, Span
+from pilab.measure.profile.report.flame import Box, call_paths, flame_boxes
 from pilab.measure.profile.report.lanes import lanes_of
-from pilab.measure.profile.report.rows import source_of
+from pilab.measure.profile.report.layout import ReportLayout
+from pilab.measure.profile.report.messages import messages_between
 from pilab.measure.profile.report.summary import Summary
 
+PAGE_FILE = "profile.html"
 MOST_FLAMES = 32  # with more ranks, those that worked longest get a graph of their own
 
 
-def flame_graphs(summary: Summary, folder: Path) -> dict[str, list[Box]]:
-    """A graph of all ranks together, and one of each."""
-    if not summary.job.py_spy:
+def flame_graphs(summary: Summary) -> dict[str, list[Box]]:
+    """Return a graph of all processes together, and one of each."""
+    if not summary.costs.total:
         return {}
-    busiest = sorted(summary.processes, key=lambda p: (p.in_mpi or 0) + p.idle - p.seconds)
-    drawn = {process.label for process in busiest[:MOST_FLAMES]}
-    together: Counter[Stack] = Counter()
-    graphs = {}
+    graphs = {"The whole program": flame_boxes(call_paths(summary, summary.processes))}
+    busiest = sorted(summary.processes, key=lambda p: p.mpi_seconds + p.idle - p.seconds)
+    drawn = {process.label for process in busiest[:MOST_FLAMES]} if busiest[1:] else set()
     for process in summary.processes:
-        path = rank_file(folder, process.number, "folded", process.worker)
-        stacks = read_stacks(path, summary.job) if path.exists() else Counter()
-        together.update(stacks)
         if process.label in drawn:
             name = str(process)
-            graphs[name[0].upper() + name[1:]] = flame_boxes(stacks)
-    return {"All ranks": flame_boxes(together), **graphs} if len(graphs) > 1 else graphs
+            graphs[name[0].upper() + name[1:]] = flame_boxes(call_paths(summary, [process]))
+    return graphs
 
 
 def timeline_data(summary: Summary) -> dict[str, Any]:
-    """For page.js. A span is its start, its seconds, its place in "labels" and what it adds up."""
+    """What page.js draws. A span is its start, its seconds, its index in "labels" and `merged`."""
     labels: dict[tuple[CodeLine, str], int] = {}
 
     def packed(spans: list[Span]) -> list[list[float]]:
@@ -48,53 +43,47 @@ def timeline_data(summary: Summary) -> dict[str, Any]:
             for start, seconds, at, call, merged in spans
         ]
 
+    timeline = lanes_of(summary.processes)
     lanes = [
         {
-            "name": str(lane.process),
+            "name": str(lane.process) if summary.processes[1:] else "the program",
             "worker": bool(lane.process.worker),
             "start": lane.start,
             "seconds": lane.seconds,
             "waits": packed(lane.waits),
             "work": packed(lane.work),
         }
-        for lane in lanes_of(summary.processes)
+        for lane in timeline
     ]
-    files = {file: number for number, file in enumerate(summary.sources)}
+    files = {file: number for number, file in enumerate(summary.timed_files)}
     described = [
         {
             "call": call,
-            "line": place.line,
+            "line": f"line {name}" if (name := summary.brief(place)).isdecimal() else name,
             "where": summary.at(place),
-            "source": source_of(place)[:200],
+            "source": summary.sources.text_at(place)[:200],
             "anchor": f"f{files.get(place.file)}-{place.line}",
         }
         for place, call in labels
     ]
-    return {"lanes": lanes, "labels": described}
+    return {"lanes": lanes, "labels": described, "messages": messages_between(timeline)}
 
 
-def write_page(summary: Summary, folder: Path, failure: str) -> Path:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["basename"] = lambda file: Path(file).name
+def write_page(summary: Summary, folder: Path) -> None:
+    templates = templates_in(Path(__file__).parent)
     # `def f(): return 1` is a line of two functions. The slower is the one to show.
     by_time = sorted(summary.rows, key=lambda row: row.most)
     script = Path(__file__).with_suffix(".js").read_text()
     page = templates.get_template("page.html").render(
         summary=summary,
-        warnings=[*filter(None, [failure]), *summary.warnings()],
-        row_at={(row.place.file, row.place.line): row for row in by_time},
-        file_numbers={file: number for number, file in enumerate(summary.sources)},
-        flames=flame_graphs(summary, folder),
+        warnings=[*filter(None, [summary.end.failure]), *summary.busy(), *summary.warnings()],
+        row_at={(row.code_line.file, row.code_line.line): row for row in by_time},
+        file_numbers={file: number for number, file in enumerate(summary.timed_files)},
+        flames=flame_graphs(summary),
         timeline=timeline_data(summary),
+        tables=ReportLayout(summary, whole=True).all(),
+        mpi_file=MPI_FILE,
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    path = folder / "profile.html"
-    write_whole(path, printable(page).encode())
-    return path
+    write_whole(folder / PAGE_FILE, printable(page).encode())

@@ -1,17 +1,19 @@
 """The rows of the report's tables: one line of the source, on every process."""
 
-import linecache
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from pilab.measure.profile.records import CodeLine, Rank
-
-MEGABYTE = 1_000_000
+from pilab.base.units import MEGABYTE
+from pilab.inside.profile.records import CodeLine, ProcessRecord
+from pilab.measure.profile.model import StoredProfile
+from pilab.measure.profile.report.costs import Costs
 
 
 class _Spread:
+    """A row has a value for each process, and the tables show their least, mean and most."""
+
     @property
     def values(self) -> list[float]:
         raise NotImplementedError
@@ -33,12 +35,12 @@ class _Spread:
 class Row(_Spread):
     """A line's time. A rank that never ran it counts as 0 s."""
 
-    place: CodeLine
+    code_line: CodeLine
     source: str
-    in_mpi: bool
+    in_mpi: bool  # for most of its time
     seconds: list[float]  # by rank, and then by worker if any worker ran it
     hits: int  # over them all
-    slowest: Rank
+    slowest: ProcessRecord
 
     @property
     def values(self) -> list[float]:
@@ -49,13 +51,13 @@ class Row(_Spread):
 class MpiRow(_Spread):
     """The MPI calls that a line made, itself or through a library."""
 
-    place: CodeLine
+    code_line: CodeLine
     source: str
     names: list[str]  # the one that took longest first
     calls: int  # over all ranks, as is the size
     size: int  # in bytes
     seconds: list[float]
-    slowest: Rank
+    slowest: ProcessRecord
 
     @property
     def values(self) -> list[float]:
@@ -63,75 +65,91 @@ class MpiRow(_Spread):
 
     @property
     def label(self) -> str:
-        return self.names[0] + (f" +{len(self.names) - 1}" if self.names[1:] else "")
+        """The label "Waitall +2" means that the line made two other kinds of call too."""
+        others = len(self.names) - 1
+        return f"{self.names[0]} +{others}" if others else self.names[0]
 
 
 @dataclass(frozen=True)
 class MemoryRow(_Spread):
     """What a line had allocated, and not yet freed, at each process's own peak."""
 
-    place: CodeLine
+    code_line: CodeLine
     source: str
     megabytes: list[float]
-    largest: Rank
+    largest: ProcessRecord
 
     @property
     def values(self) -> list[float]:
         return self.megabytes
 
 
-def source_of(place: CodeLine) -> str:
-    return linecache.getline(place.file, place.line).strip()
-
-
 def _side_by_side(
-    processes: list[Rank], measure: Callable[[Rank], Mapping[CodeLine, float]]
-) -> Iterable[tuple[CodeLine, list[float], Rank]]:
+    processes: list[ProcessRecord], measure: Callable[[ProcessRecord], Mapping[CodeLine, float]]
+) -> Iterable[tuple[CodeLine, list[float], ProcessRecord]]:
     """Each line's value on the ranks, the workers or both, and who had the most."""
-    measured = [(process, measure(process)) for process in processes]
-    kinds = [[each for each in measured if bool(each[0].worker) == kind] for kind in (False, True)]
-    places = [{place for _, lines in kind for place in lines} for kind in kinds]
-    for place in places[0] | places[1]:
-        among = [
-            each for kind, ran in zip(kinds, places, strict=True) if place in ran for each in kind
-        ]
+    ranks = [(each, measure(each)) for each in processes if not each.worker]
+    workers = [(each, measure(each)) for each in processes if each.worker]
+    on_ranks = {place for _, lines in ranks for place in lines}
+    on_workers = {place for _, lines in workers for place in lines}
+    for place in on_ranks | on_workers:
+        among = (ranks if place in on_ranks else []) + (workers if place in on_workers else [])
         values = [lines.get(place, 0.0) for _, lines in among]
         yield place, values, among[values.index(max(values))][0]
 
 
-def time_rows(processes: list[Rank], is_mpi: Callable[[CodeLine], bool]) -> list[Row]:
+def time_rows(profile: StoredProfile, costs: Costs) -> list[Row]:
+    """Return each line's time with all that it calls."""
+    processes, source_of = profile.processes, profile.sources.text_at
     hits: Counter[CodeLine] = Counter()
     for process in processes:
         hits.update({place: timing.hits for place, timing in process.timings.items()})
     lines = _side_by_side(processes, lambda p: {at: t.seconds for at, t in p.timings.items()})
-    return [Row(at, source_of(at), is_mpi(at), times, hits[at], top) for at, times, top in lines]
+    rows = []
+    for line, seconds, slowest in lines:
+        # An old profile has no samples to say how much of a line's time was in MPI.
+        in_mpi = costs.in_mpi[line] > sum(seconds) / 2 if costs.total else line in profile.mpi_lines
+        rows.append(Row(line, source_of(line), in_mpi, seconds, hits[line], slowest))
+    return rows
 
 
-def mpi_seconds(rank: Rank) -> dict[CodeLine, float]:
+def own_rows(profile: StoredProfile, costs: Costs) -> list[Row]:
+    """Return each line's time without the user's own functions that it calls."""
+    rows = []
+    lines = _side_by_side(profile.processes, lambda process: costs.by_process[process.label])
+    for line, seconds, slowest in lines:
+        in_mpi = line in profile.mpi_lines and costs.in_mpi[line] > sum(seconds) / 2
+        source = profile.sources.text_at(line)
+        rows.append(Row(line, source, in_mpi, seconds, costs.sightings[line], slowest))
+    return rows
+
+
+def _mpi_seconds(rank: ProcessRecord) -> dict[CodeLine, float]:
     seconds: dict[CodeLine, float] = defaultdict(float)
     for traffic in rank.traffic:
-        seconds[traffic.envelope.place] += traffic.seconds
+        seconds[traffic.call.code_line] += traffic.seconds
     return seconds
 
 
-def mpi_rows(processes: list[Rank]) -> list[MpiRow]:
+def mpi_rows(profile: StoredProfile) -> list[MpiRow]:
+    processes, source_of = profile.processes, profile.sources.text_at
     by_place = defaultdict(list)
     for process in processes:
         for traffic in process.traffic:
-            by_place[traffic.envelope.place].append(traffic)
+            by_place[traffic.call.code_line].append(traffic)
     rows = []
-    for place, seconds, slowest in _side_by_side(processes, mpi_seconds):
+    for place, seconds, slowest in _side_by_side(processes, _mpi_seconds):
         made = sorted(by_place[place], key=lambda traffic: -traffic.seconds)
-        names = list(dict.fromkeys(traffic.envelope.call for traffic in made))
+        names = list(dict.fromkeys(traffic.call.name for traffic in made))
         calls, size = sum(each.calls for each in made), sum(each.size for each in made)
         rows.append(MpiRow(place, source_of(place), names, calls, size, seconds, slowest))
     return rows
 
 
-def memory_rows(processes: list[Rank]) -> list[MemoryRow]:
-    def held(process: Rank) -> dict[CodeLine, float]:
+def memory_rows(profile: StoredProfile) -> list[MemoryRow]:
+    def held(process: ProcessRecord) -> dict[CodeLine, float]:
         lines = process.memory.lines if process.memory else {}
         return {place: size / MEGABYTE for place, size in lines.items()}
 
-    lines = _side_by_side([process for process in processes if process.memory], held)
-    return [MemoryRow(place, source_of(place), sizes, top) for place, sizes, top in lines]
+    lines = _side_by_side([process for process in profile.processes if process.memory], held)
+    return [MemoryRow(at, profile.sources.text_at(at), sizes, top) for at, sizes, top in lines]

@@ -1,68 +1,80 @@
 """Says where each rank was when the job was stopped, and why they could not go on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from pilab.measure.profile.records import CodeLine, Envelope, Rank, Traffic
-from pilab.measure.profile.report.rows import source_of
-from pilab.measure.profile.report.wording import ranks_named
+from pilab.base.text import ranks_named
+from pilab.inside.profile.records import ProcessRecord, RecordedCall, Traffic
+from pilab.measure.profile.report.tables import Tables
+from pilab.verify.waiting import Waiter, cycle_in, way_out, who_waits
 
 BLOCKED_SECONDS = 0.3  # a rank that entered its call later than this may be only passing through
 MOST_PLACES = 16
 MAY_BE_SLOW = "The job may be only slow, or in a loop that never ends."
 
 
-def _call(envelope: Envelope) -> str:
-    """'recv from rank 1 with tag 7'."""
-    words = envelope.call
-    if envelope.role == "collective":
-        return words if envelope.tag is None else f"{words} with root {envelope.tag}"
-    if envelope.role != "other":
-        peer = f"rank {envelope.peers[0]}" if len(envelope.peers) == 1 else "any rank"
-        words += f" {'to' if envelope.role == 'send' else 'from'} {peer}"
-        words += f" with tag {envelope.tag}" if envelope.tag else ""
+def _call(call: RecordedCall) -> str:
+    """The call in words, such as "recv from rank 1 with tag 7"."""
+    words = call.name
+    if call.role == "collective":
+        return words if call.tag is None else f"{words} with root {call.tag}"
+    if call.role != "other":
+        peer = f"rank {call.peers[0]}" if len(call.peers) == 1 else "any rank"
+        words += f" {'to' if call.role == 'send' else 'from'} {peer}"
+        words += f" with tag {call.tag}" if call.tag else ""
     return words
 
 
-class Standstill:
-    def __init__(self, ranks: list[Rank], at: Callable[[CodeLine], str]) -> None:
-        self.ranks, self.at = {rank.number: rank for rank in ranks}, at
-        self.ended = {rank.number for rank in ranks if rank.ending == "finished"}
+def _is_probe(call: RecordedCall) -> bool:
+    """A probe looks for a message, and does not take it."""
+    return call.name.lower().endswith("probe")
+
+
+class StoppedJob:
+    """The ranks of a job that was stopped, with the MPI calls that held each of them up."""
+
+    def __init__(self, tables: Tables) -> None:
+        ranks = tables.ranks
+        self.ranks = {rank.rank: rank for rank in ranks}
+        self.at, self.quoted = tables.at, tables.quoted
+        self.ended = {rank.rank for rank in ranks if rank.ending == "finished"}
         # For each rank that is held up, the calls of which one at least cannot complete.
-        self.blocked: dict[int, list[Envelope]] = {}
+        self.blocked: dict[int, list[RecordedCall]] = {}
         for rank in ranks:
-            _, inside, awaited, seconds = rank.position
+            _, inside, awaited, seconds = rank.last_seen
             held = seconds >= BLOCKED_SECONDS or rank.is_starting_mpi
-            if inside and held and rank.number not in self.ended:
-                self.blocked[rank.number] = [e for e in awaited if e.role != "other"] or [inside]
+            if inside and held and rank.rank not in self.ended:
+                self.blocked[rank.rank] = [e for e in awaited if e.role != "other"] or [inside]
 
     def describe(self) -> list[str]:
         groups = defaultdict(list)
         for number, rank in self.ranks.items():
             groups[self._where(rank)].append(number)
         # The odd one out is the one to look at.
-        shown = sorted(groups.items(), key=lambda group: len(group[1]))[:MOST_PLACES]
+        rarest = sorted(groups.items(), key=lambda group: len(group[1]))[:MOST_PLACES]
         lines = [
             f"{ranks_named(numbers).capitalize()}: {where}"
-            for where, numbers in sorted(shown, key=lambda group: group[1])
+            for where, numbers in sorted(rarest, key=lambda group: group[1])
         ]
-        if len(groups) > len(shown):
-            lines.append(f"The other ranks were at {len(groups) - len(shown)} more places.")
+        if len(groups) > len(rarest):
+            lines.append(f"The other ranks were at {len(groups) - len(rarest)} more places.")
         return [*lines, next(self._explanations())]
 
-    def _where(self, rank: Rank) -> str:
-        place, inside, awaited, _ = rank.position
-        if rank.number in self.ended:
+    def _where(self, rank: ProcessRecord) -> str:
+        place, inside, awaited, _ = rank.last_seen
+        if rank.rank in self.ended:
             return "had reached the end of the script."
         doing = f"in {_call(inside)}" if inside else "working"
-        if made := [f"{_call(each)} (line {each.place.line})" for each in awaited[:3]]:
-            doing += f" for {', '.join(made)}{', ...' * (len(awaited) > 3)}"
+        if made := [f"{_call(each)} (line {each.code_line.line})" for each in awaited[:3]]:
+            doing += f" for {', '.join(made)}"
+        if len(awaited) > len(made):
+            doing += ", ..."
         if place is None:
             return f"{doing}, outside your own code."
-        return f"{doing}, at {self.at(place)}: {source_of(place)[:80]}"
+        return f"{doing}, at {self.at(place)}{self.quoted(place)}"
 
     def _explanations(self) -> Iterator[str]:
-        """The surest first."""
+        """Yield each explanation that fits, the surest first."""
         going = set(self.ranks) - self.ended - set(self.blocked)
         for find in (self._wrong_address, self._different_collectives, self._peer_ended):
             for number, calls in self.blocked.items():
@@ -82,39 +94,40 @@ class Standstill:
             yield "MPI had not finished starting. `pilab doctor` checks that the ranks can meet."
         yield "pilab cannot tell why the job did not go on."
 
-    def _needs(self, number: int, call: Envelope) -> set[int]:
+    def _needs(self, number: int, call: RecordedCall) -> set[int]:
         """The ranks that could let this call complete."""
         peers = set(call.peers) or set(self.ranks) - {number}
         if call.role != "collective":
             return peers
         return {peer for peer in peers - {number} if not self._has_joined(peer, call)}
 
-    def _collective_of(self, number: int, call: Envelope) -> Envelope | None:
+    def _collective_of(self, number: int, call: RecordedCall) -> RecordedCall | None:
         """The collective that this rank is in, on the same communicator."""
         theirs = (each for each in self.blocked.get(number, []) if each.role == "collective")
         return next((each for each in theirs if each.communicator == call.communicator), None)
 
-    def _has_joined(self, number: int, call: Envelope) -> bool:
+    def _has_joined(self, number: int, call: RecordedCall) -> bool:
         theirs = self._collective_of(number, call)
-        return theirs is not None and (theirs.call, theirs.tag) == (call.call, call.tag)
+        return theirs is not None and (theirs.name, theirs.tag) == (call.name, call.tag)
 
     def _messages(self, number: int, role: str, peer: int) -> list[Traffic]:
         made = self.ranks[number].traffic if number in self.ranks else []
-        to_peer = (each for each in made if each.envelope.peers == (peer,))
-        return [e for e in to_peer if e.envelope.role == role and "robe" not in e.envelope.call]
+        to_peer = (each for each in made if each.call.peers == (peer,))
+        return [e for e in to_peer if e.call.role == role and not _is_probe(e.call)]
 
-    def _wrong_address(self, number: int, call: Envelope) -> str | None:
-        """A message is there for it, but under another tag or on another communicator."""
+    def _wrong_address(self, number: int, call: RecordedCall) -> str | None:
+        """Find a message that was sent with another tag, or on another communicator."""
         if call.role != "receive":
             return None
         for peer in sorted(self._needs(number, call)):
             sent = self._messages(peer, "send", number)
             asked = sum(each.calls for each in self._messages(number, "receive", peer))
-            asked += "robe" in call.call or len(call.peers) != 1  # this one is not among those
+            if _is_probe(call) or len(call.peers) != 1:
+                asked += 1  # This call is not among those that were counted.
             if sum(each.calls for each in sent) < asked:
                 continue
-            for other in reversed([each.envelope for each in sent]):
-                origin = f"rank {peer} sent it a message at {self.at(other.place)}"
+            for other in reversed([each.call for each in sent]):
+                origin = f"rank {peer} sent it a message at {self.at(other.code_line)}"
                 if other.communicator != call.communicator:
                     return (
                         f"Mismatch: rank {number} waits on one communicator, "
@@ -127,7 +140,7 @@ class Standstill:
                     )
         return None
 
-    def _different_collectives(self, number: int, call: Envelope) -> str | None:
+    def _different_collectives(self, number: int, call: RecordedCall) -> str | None:
         for peer in sorted(self._needs(number, call)) if call.role == "collective" else ():
             if theirs := self._collective_of(peer, call):
                 return (
@@ -137,16 +150,16 @@ class Standstill:
                 )
         return None
 
-    def _peer_ended(self, number: int, call: Envelope) -> str | None:
+    def _peer_ended(self, number: int, call: RecordedCall) -> str | None:
         needed = self._needs(number, call)
         gone = needed & self.ended
         if not gone or (call.role != "collective" and gone != needed):
             return None
-        hopeful = any(self._needs(number, each) - self.ended for each in self.blocked[number])
-        if call.role != "collective" and hopeful:
+        others_left = any(self._needs(number, each) - self.ended for each in self.blocked[number])
+        if call.role != "collective" and others_left:
             return None  # of several requests, this may be one that has completed
         missing = {
-            "collective": f"calling it. Every rank must call {call.call}",
+            "collective": f"calling it. Every rank must call {call.name}",
             "send": "receiving the message",
             "other": "taking its part",
         }.get(call.role, "sending that message")
@@ -156,36 +169,15 @@ class Standstill:
         )
 
     def _cycles(self) -> Iterator[str]:
-        """Among the ranks that wait only for each other."""
+        """Yield a deadlock, if some ranks wait only for each other."""
         needs = {
             number: {peer for call in calls for peer in self._needs(number, call)} - self.ended
             for number, calls in self.blocked.items()
         }
-        while hopeful := [n for n, peers in needs.items() if not peers or peers - set(needs)]:
-            for number in hopeful:
+        while may_go_on := [n for n, peers in needs.items() if not peers or peers - set(needs)]:
+            for number in may_go_on:
                 del needs[number]
-        path = [min(needs)] if needs else []
-        while path and (following := min(needs[path[-1]])) not in path:
-            path.append(following)
-        if path:
-            yield self._deadlock(path[path.index(following) :])
-
-    def _deadlock(self, cycle: list[int]) -> str:
-        calls = [self.blocked[number][0] for number in cycle]
-        steps = [
-            f"rank {number} waits in {call.call} for rank {following}"
-            for number, call, following in zip(cycle, calls, cycle[1:] + cycle[:1], strict=True)
-        ]
-        steps = steps if len(steps) <= 4 else [*steps[:2], "so on round the ring", steps[-1]]
-        roles = {call.role for call in calls}
-        advice = ""
-        if roles == {"receive"}:
-            advice = " Each receives before it sends. Let one send first, or use sendrecv."
-        elif roles == {"send"}:
-            advice = (
-                " Each sends before it receives, and a large message waits for its receiver. "
-                "Let one receive first, or use sendrecv."
-            )
-        elif "collective" in roles:
-            advice = " A collective call needs every rank of its communicator."
-        return f"Deadlock: {', and '.join(steps)}.{advice}"
+        if ranks := cycle_in(needs):
+            calls = {number: self.blocked[number][0] for number in ranks}
+            cycle = [Waiter(number, call.name, call.role) for number, call in calls.items()]
+            yield f"Deadlock: {who_waits(cycle)}. {way_out(cycle)}"

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from pilab.base.storage import write_whole
-from pilab.measure.profile.records import VERSION, Span
+from pilab.inside.profile.records import Span
 from pilab.measure.profile.report.lanes import Lane, lanes_of
-from pilab.measure.profile.report.rows import source_of
 from pilab.measure.profile.report.summary import Summary
 
 TRACE_FILE = "trace.json"
+VERSION = 2
 
 
-def write_trace(summary: Summary, folder: Path) -> Path:
+def write_trace(summary: Summary, folder: Path) -> None:
     events = [
         event
         for number, lane in enumerate(lanes_of(summary.processes), 1)
@@ -23,11 +23,10 @@ def write_trace(summary: Summary, folder: Path) -> Path:
     about = {"format": "pilab-profile-trace", "version": VERSION, "title": summary.title}
     trace = {"traceEvents": events, "displayTimeUnit": "ms", "otherData": about}
     write_whole(folder / TRACE_FILE, json.dumps(trace, separators=(",", ":")).encode())
-    return folder / TRACE_FILE
 
 
 def _events(lane: Lane, number: int, summary: Summary) -> Iterator[dict[str, Any]]:
-    """A process with two tracks, since the slices of one track may not overlap."""
+    """Each process gets two tracks, since the slices of one track may not overlap."""
     calls, lines = 2 * number, 2 * number + 1
     for kind, track, value in (
         ("process_name", calls, {"name": str(lane.process)}),
@@ -47,8 +46,8 @@ def _events(lane: Lane, number: int, summary: Summary) -> Iterator[dict[str, Any
 
 
 def _naming(span: Span, summary: Summary) -> dict[str, Any]:
-    where = f"{summary.name_of(span.place.file)}:{span.place.line}"
-    details = {"line": where, "source": source_of(span.place)[:80]}
+    where = f"{summary.name_of(span.code_line.file)}:{span.code_line.line}"
+    details = {"line": where, "source": summary.sources.text_at(span.code_line)[:80]}
     added = {"added_up": span.merged} if span.merged > 1 else {}
     return {
         "name": span.call or where,
