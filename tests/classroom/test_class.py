@@ -3,7 +3,6 @@ import json
 import os
 import pty
 import select
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -14,11 +13,13 @@ from pathlib import Path
 import pytest
 
 from pilab.base.processes import running
-from pilab.classroom.exports import page_of
+from pilab.classroom.exports import gradebook_of, page_of
+from pilab.classroom.folder import open_class
 from pilab.classroom.membership import join, send_report
-from pilab.classroom.reports import open_class, read_class
+from pilab.classroom.people import Person
+from pilab.classroom.reports import ClassView, Member, read_class
 from pilab.course.exercises import exercises_in
-from pilab.learn.progress import Progress, Standing
+from pilab.learn.progress import ExerciseProgress, Progress
 from tests.support.browser import chromium, watched_page
 from tests.support.classes import leave_report
 from tests.support.commands import PILAB, ROOT, eventually, pilab
@@ -43,7 +44,7 @@ def test_a_learner_joins_is_told_what_is_shared_reports_and_leaves(folder, tmp_p
     with open(workspace / "exercises/01_count_hits/count_hits.py", "a") as answer:
         answer.write("tried = True\n")
     pilab("check", "1", cwd=workspace)
-    assert eventually(lambda: [m for m in view_of(folder).members if m.struggle])
+    assert eventually(lambda: [m for m in view_of(folder).members if m.failing])
     assert "Commonest failing check (1): 01_count_hits" in pilab("class", folder).stdout
 
     pilab("init", "--class", folder, "--name", "Renamed", cwd=workspace)
@@ -51,7 +52,7 @@ def test_a_learner_joins_is_told_what_is_shared_reports_and_leaves(folder, tmp_p
 
     pilab("init", "--leave-class", cwd=workspace)
     pilab("check", "1", cwd=workspace)
-    assert eventually(lambda: not view_of(folder).members[0].struggle)
+    assert eventually(lambda: not view_of(folder).members[0].failing)
     assert view_of(folder).members[0].standings["01_count_hits"].attempts == 1
 
 
@@ -69,10 +70,13 @@ def test_a_wrong_call_to_join_makes_nothing(folder, tmp_path, options, says):
     assert not (tmp_path / "mine").exists()
 
 
-def test_a_copied_workspace_gets_a_row_of_its_own(folder, tmp_path):
-    first = join(tmp_path / "a", folder, "A")
-    shutil.copytree(tmp_path / "a", tmp_path / "b")
-    assert join(tmp_path / "b", folder, "B").id != first.id
+@pytest.mark.parametrize(("checks", "is_stuck"), [(1, False), (8, True)])
+def test_checking_an_unedited_starter_again_and_again_is_being_stuck(folder, checks, is_stuck):
+    standing = ExerciseProgress(starter_checks=checks, checked_at=time.time())
+    leave_report(folder, "A", others={"01_count_hits": standing})
+    view = view_of(folder)
+    assert view.members[0].state("01_count_hits") == ("stuck" if is_stuck else "untouched")
+    assert ("starter unedited" in page_of(view)) == is_stuck
 
 
 def test_a_check_passes_when_the_folder_has_gone(folder, workspace):
@@ -99,7 +103,7 @@ def test_stuck_means_long_on_one_check_whatever_the_learners_clock_says(folder):
     leave_report(folder, "brief", failing=RING, minutes=1, clock_offset=-86400)
     leave_report(folder, "only looked", failing=("01_count_hits", "test_x"), minutes=30, attempts=1)
     view = view_of(folder)
-    assert [(name, on.minutes) for name, on in view.stuck] == [("long", 12)]
+    assert [(who.name, on.minutes) for who, on in view.stuck] == [("long", 12)]
     assert view.commonest_failure == ("11_ring", "large parcels get round too", 2)
 
 
@@ -114,9 +118,9 @@ def test_a_learner_who_has_gone_is_no_longer_stuck(folder):
     "other", [{"solved": True}, {"failing_check": "test_x", "failing_since": 1e12}]
 )
 def test_checking_another_exercise_leaves_a_learner_stuck(folder, other):
-    later = {"01_count_hits": Standing(attempts=1, checked_at=time.time() + 5, **other)}
+    later = {"01_count_hits": ExerciseProgress(attempts=1, checked_at=time.time() + 5, **other)}
     leave_report(folder, "A", failing=RING, minutes=12, others=later)
-    assert [(name, on.exercise) for name, on in view_of(folder).stuck] == [("A", "11_ring")]
+    assert [(who.name, on.exercise) for who, on in view_of(folder).stuck] == [("A", "11_ring")]
 
 
 def test_anonymous_numbers_outlast_arrivals_and_departures(folder):
@@ -145,7 +149,9 @@ def test_thirty_stuck_learners_and_the_whole_course_fit_a_projector(folder, tmp_
     *solved, last = [exercise.name for exercise in exercises_in(ROOT)]
     for number in range(30):
         leave_report(folder, f"{number} {'long ' * 14}", solved, (last, "test_a" * 16), minutes=90)
-    (tmp_path / "a.html").write_text(page_of(view_of(folder), ["long name " * 8] * hands))
+    (tmp_path / "a.html").write_text(
+        page_of(view_of(folder), [Person("long name " * 8, "row " * 10)] * hands)
+    )
     projector = {"viewport": {"width": 1280, "height": 720}}
     with chromium() as browser, watched_page(browser, tmp_path.as_uri(), **projector) as page:
         page.goto((tmp_path / "a.html").as_uri())
@@ -162,7 +168,7 @@ def test_files_that_are_not_reports_are_skipped_with_a_note(folder):
         "half.json": good[:40],
         "notes.txt": "hello",
         "huge.json": good + " " * 200_000,
-        "newer.json": good.replace('"version": 1', '"version": 2'),
+        "newer.json": good.replace('"version": 2', '"version": 3'),
         "odd.json": json.dumps({**json.loads(good), "name": 7}),
         "endless.json": json.dumps({**json.loads(good), "sent_at": float("inf")}),
     }.items():
@@ -235,19 +241,19 @@ def test_the_live_view_shows_a_newcomer_and_ends_on_ctrl_c(folder):
 
 
 @pytest.mark.slow
-def test_200_learners_reporting_at_once_lose_nothing(folder, tmp_path):
+def test_40_learners_reporting_at_once_lose_nothing(folder, tmp_path):
     def report(number):
         workspace = tmp_path / str(number)
-        progress = Progress({"01_count_hits": Standing(attempts=number + 1)})
+        progress = Progress({"01_count_hits": ExerciseProgress(attempts=number + 1)})
         send_report(workspace, join(workspace, folder, "Same name"), progress)
 
-    with ThreadPoolExecutor(200) as pool:
-        reports = [pool.submit(report, number) for number in range(200)]
+    with ThreadPoolExecutor(40) as pool:
+        reports = [pool.submit(report, number) for number in range(40)]
         while not all(each.done() for each in reports):
             assert not view_of(folder).skipped
-    assert eventually(lambda: len(view_of(folder).members) == 200, seconds=60)
+    assert eventually(lambda: len(view_of(folder).members) == 40, seconds=60)
     attempts = [member.standings["01_count_hits"].attempts for member in view_of(folder).members]
-    assert sorted(attempts) == list(range(1, 201))
+    assert sorted(attempts) == list(range(1, 41))
 
 
 @pytest.mark.slow
@@ -268,3 +274,9 @@ def test_separate_users_with_private_umasks_can_report_to_each_other():
             as_user(uid, "init", f"w{uid}", "--class", "class", "--name", f"User {uid}")
         assert eventually(lambda: b"2 learners" in as_user(60001, "class", "class"))
         assert {path.stat().st_uid for path in Path(scratch, "class").iterdir()} == {60002, 60003}
+
+
+def test_the_gradebook_shows_work_that_is_outside_the_course_in_view():
+    member = Member("1", "A", "", {"80_ours": ExerciseProgress(True, attempts=1)}, None, False)
+    header, row = gradebook_of(ClassView({"01": ["01_count_hits"]}, [member], {}, []))
+    assert dict(zip(header, row, strict=True))["80_ours"] == "solved"

@@ -1,33 +1,121 @@
-"""Passes an instructor's course from their server to a learner who joins it."""
+"""Passes an instructor's course from their server to the learners who have joined it."""
 
-import base64
 import shutil
+import tempfile
+import threading
+import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from pilab.base.errors import PilabError
-from pilab.base.storage import write_whole
-from pilab.classroom.client import ask
+from pilab.base.processes import scratch_folder
+from pilab.classroom.client import ask, download
+from pilab.classroom.membership import membership_of
+from pilab.course.editions import edition_of_folder, edition_of_pack
 from pilab.course.material import material_root
-from pilab.course.overlay.compose import course_files
-from pilab.learn.own_course import COPY
+from pilab.course.packing import MAX_PACKED_BYTES, pack_course, unpack_course
+from pilab.learn.course_origin import PACK, origin_of
+from pilab.learn.manifest import STATE
+from pilab.learn.own_course import Download
+
+GLANCE_SECONDS = 1
+DOWNLOAD_SECONDS = 120  # The server may first have to pack a large course, on a Pi.
+PAUSE_SECONDS = 60
+PAUSE_MARK = f"{STATE}/course-paused"
 
 
-def packed_course(course: Path) -> dict[str, str]:
-    files = course_files(course)
-    return {name: base64.b64encode(content).decode() for name, content in files.items()}
+class Handout:
+    """A server's course as one checked file, which is packed again only when its folder changes."""
+
+    def __init__(self, course: Path | None, scratch: Path) -> None:
+        self.problem = ""  # This says why learners get the last good course, if they do.
+        self._folder = course if course and course.is_dir() else None
+        self._pack = scratch / "course.zip"
+        self._packing = threading.Lock()
+        self._tried = ""  # This edition of the folder was packed last, or found to be faulty.
+        if self._folder:
+            self._tried = edition_of_folder(self._folder)
+            self._repack(self._folder)
+        elif course:
+            shutil.copyfile(course, self._pack)
+
+    def edition(self) -> str:
+        """The edition that `open` would give, as far as can be said at once. Empty if none."""
+        return self._untried_edition() or edition_of_pack(self._pack)
+
+    def open(self) -> BinaryIO:
+        """The packed course. It stays whole for its reader, even if a newer one replaces it."""
+        if not self._pack.exists():
+            raise PilabError("This class has no course of its own.")
+        with self._packing:
+            if self._folder and (edition := self._untried_edition()):
+                try:
+                    self._repack(self._folder)
+                    self.problem = ""
+                except (PilabError, OSError) as error:
+                    self.problem = f"Learners get the course as it last worked. {error}"
+                self._tried = edition
+            return self._pack.open("rb")
+
+    def _untried_edition(self) -> str:
+        with suppress(PilabError, OSError):  # The folder may be gone, or in the middle of a save.
+            if self._folder and (edition := edition_of_folder(self._folder)) != self._tried:
+                return edition
+        return ""
+
+    def _repack(self, course: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=self._pack.parent) as scratch:
+            pack = Path(scratch, self._pack.name)
+            pack_course(course, pack)
+            unpack_course(pack, Path(scratch), str(course))
+            pack.replace(self._pack)
 
 
-def fetch_course(address: str, workspace: Path) -> Path | None:
-    """Keep the server's course in the workspace. None if it has none, or this is a clone."""
-    if workspace == material_root():
-        return None
-    if not (files := ask(address, uuid.uuid4().hex, "course")["files"]):
-        return None
-    folder = workspace / COPY
-    if not all((folder / name).resolve().is_relative_to(folder) for name in files):
-        raise PilabError("The class server sent a file that is no part of a course.")
-    shutil.rmtree(folder, ignore_errors=True)
-    for name, content in files.items():
-        write_whole(folder / name, base64.b64decode(content))
-    return folder
+@contextmanager
+def handing_out(course: Path | None) -> Iterator[Handout]:
+    """A handout of the course, which is a folder or a workspace's packed copy of one."""
+    with scratch_folder() as scratch:
+        yield Handout(course, scratch)
+
+
+def server_followed(workspace: Path) -> str | None:
+    """The join address of the learner's class, unless they chose their lessons in another way."""
+    origin = origin_of(workspace)
+    with suppress(PilabError):  # A damaged membership is explained when a report is sent.
+        membership = membership_of(workspace)
+        if membership and membership.uses_server and not (origin.folder or origin.declined):
+            return membership.place
+    return None
+
+
+@contextmanager
+def fetched_course(address: str, workspace: Path, seconds: float) -> Iterator[Download | None]:
+    """The server's course, or None if it has none or the workspace has that edition already.
+
+    The server has `seconds` to say which edition it has.
+    """
+    edition = ask(address, uuid.uuid4().hex, "edition", seconds=seconds).get("edition")
+    origin = origin_of(workspace)
+    is_held = not origin.folder and edition == edition_of_pack(workspace / PACK)
+    if not edition or is_held or workspace == material_root():
+        yield None
+        return
+    with scratch_folder() as scratch:
+        pack = scratch / "course.zip"
+        with pack.open("wb") as file:
+            download(address, pack.name, file, seconds=DOWNLOAD_SECONDS, max_bytes=MAX_PACKED_BYTES)
+        yield Download(pack)
+
+
+def pause_fetching(workspace: Path) -> None:
+    """Spare the next commands a wait that has just been in vain."""
+    with suppress(OSError):
+        (workspace / PAUSE_MARK).touch()
+
+
+def is_fetching_paused(workspace: Path) -> bool:
+    mark = workspace / PAUSE_MARK
+    return mark.exists() and abs(time.time() - mark.stat().st_mtime) < PAUSE_SECONDS

@@ -1,4 +1,4 @@
-"""The instructor's side of a class: what the reports in its folder add up to."""
+"""A learner's report, and what the reports in a class's folder add up to."""
 
 import itertools
 import stat
@@ -6,48 +6,69 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from pilab.base.errors import PilabError, UsageError
-from pilab.base.storage import read_record
+from pilab.base.errors import DamagedRecord, PilabError, UsageError
+from pilab.base.records import Fields, Format
 from pilab.base.text import printable
-from pilab.classroom.membership import MAX_NAME_LENGTH, VERSION
-from pilab.classroom.numbering import numbers_of
+from pilab.classroom.people import MAX_NAME_LENGTH, MAX_SEAT_LENGTH, Person, labelled
 from pilab.course.exercises import Exercise
-from pilab.learn.grader import as_sentence
-from pilab.learn.progress import Standing, standings_from
+from pilab.learn.progress import ExerciseProgress
+from pilab.learn.verdict import as_sentence
 
 MAX_REPORT_BYTES = 100_000
 MAX_FILES = 2_000
-MOVED_ON_MINUTES = 20  # without another try, a learner has left the exercise, or the room
+MOVED_ON_MINUTES = 20  # After so long without a try, a learner has left the exercise, or the room.
+UNEDITED_CHECKS_TO_BE_STUCK = 3
 
 State = Literal["solved", "shown", "stuck", "tried", "untouched"]
 
 
 @dataclass(frozen=True)
-class Struggle:
-    """The check that a learner is failing now."""
+class Report:
+    """All of one learner's progress. Every time in it is by their own clock."""
+
+    name: str
+    seat: str
+    sent_at: float
+    exercises: dict[str, ExerciseProgress]
+    left: bool
+
+
+def _with_seat(fields: Fields) -> Fields:
+    return {"left": False, **fields, "seat": ""}
+
+
+REPORT = Format("report", Report, [_with_seat])
+
+
+@dataclass(frozen=True)
+class FailingCheck:
+    """The check that a learner is failing now, and for how long they have been."""
 
     exercise: str
     check: str
     minutes: int
     attempts: int
     hints: int
-    stuck: bool
+    is_stuck: bool
+    is_unedited: bool = False
 
 
 @dataclass(frozen=True)
 class Member:
+    id: str
     name: str
-    standings: dict[str, Standing]
-    struggle: Struggle | None
-    id: str = ""
+    seat: str
+    standings: dict[str, ExerciseProgress]
+    failing: FailingCheck | None
+    left: bool
 
     def state(self, exercise: str) -> State:
-        standing = self.standings.get(exercise, Standing())
+        standing = self.standings.get(exercise, ExerciseProgress())
         if standing.solved:
             return "shown" if standing.saw_solution else "solved"
-        if self.struggle and self.struggle.stuck and self.struggle.exercise == exercise:
+        if self.failing and self.failing.is_stuck and self.failing.exercise == exercise:
             return "stuck"
         return "tried" if standing.attempts else "untouched"
 
@@ -58,8 +79,9 @@ class Member:
 
 @dataclass(frozen=True)
 class ClassView:
-    lessons: dict[str, list[str]]  # each lesson's number, and the names of its exercises
+    lessons: dict[str, list[str]]  # Each lesson's number leads to the names of its exercises.
     members: list[Member]
+    people: dict[str, Person]  # These are the members and those who only vote, by id.
     skipped: list[str]
 
     @property
@@ -74,32 +96,26 @@ class ClassView:
         return begun or dict(list(self.lessons.items())[:1])
 
     @property
-    def stuck(self) -> list[tuple[str, Struggle]]:
+    def stuck(self) -> list[tuple[Member, FailingCheck]]:
         """Who is stuck on what, longest first."""
-        found = [(m.name, m.struggle) for m in self.members if m.struggle and m.struggle.stuck]
+        found = [(m, m.failing) for m in self.members if m.failing and m.failing.is_stuck]
         return sorted(found, key=lambda pair: -pair[1].minutes)
 
     @property
     def commonest_failure(self) -> tuple[str, str, int] | None:
         """The exercise and check that most learners are failing now, and how many are."""
-        failing = Counter((s.exercise, s.check) for m in self.members if (s := m.struggle))
+        failing = Counter((f.exercise, f.check) for m in self.members if (f := m.failing))
         return next(((*where, count) for where, count in failing.most_common(1)), None)
 
 
-def open_class(folder: Path) -> bool:
-    """Make the folder if it is new: anyone may add a file, and change only their own."""
-    if folder.is_dir():
-        return False
-    if folder.exists():
-        raise UsageError(f"{folder} is a file.", "Name the class's shared folder.")
-    folder.mkdir(parents=True)
-    folder.chmod(0o1777)
-    return True
-
-
 def read_class(
-    folder: Path, exercises: list[Exercise], stuck_minutes: float, anonymous: bool = False
+    folder: Path,
+    exercises: list[Exercise],
+    stuck_minutes: float,
+    anonymous: bool = False,
+    voters: dict[str, Person] | None = None,
 ) -> ClassView:
+    """Read every report. The `voters` get labels too, which differ from those of the members."""
     paths = sorted(itertools.islice(folder.iterdir(), MAX_FILES + 1))
     if len(paths) > MAX_FILES:
         raise UsageError(
@@ -107,16 +123,22 @@ def read_class(
         )
     members, skipped = [], []
     for path in paths:
-        if not path.name.startswith("."):  # a report on its way in
+        if not path.name.startswith("."):  # Such a file may be a report on its way in.
             try:
                 members.append(_read_member(path, stuck_minutes))
             except PilabError as error:
                 skipped.append(_one_line(str(error).replace(f"{folder}/", ""), 200))
+    people = {member.id: Person(member.name, member.seat) for member in members}
+    for learner, person in (voters or {}).items():
+        people.setdefault(learner, person)
+    people = labelled(folder, people, anonymous)
+    members = [replace(m, name=people[m.id].name, seat=people[m.id].seat) for m in members]
+    # Among numbered names the shorter comes first, so that Learner 9 stands before Learner 10.
+    members.sort(key=lambda member: (len(member.name) if anonymous else 0, member.name.casefold()))
     lessons: dict[str, list[str]] = {}
     for exercise in exercises:
-        lessons.setdefault(exercise.lesson[:2], []).append(exercise.name)
-    members = _numbered(members, folder) if anonymous else _by_name(members)
-    return ClassView(lessons, members, skipped)
+        lessons.setdefault(f"{exercise.lesson_number:02}", []).append(exercise.name)
+    return ClassView(lessons, members, people, skipped)
 
 
 def _read_member(path: Path, stuck_minutes: float) -> Member:
@@ -126,57 +148,46 @@ def _read_member(path: Path, stuck_minutes: float) -> Member:
             raise PilabError(f"{path} is not an ordinary file.")
         if status.st_size > MAX_REPORT_BYTES:
             raise PilabError(f"{path} is over 100 kB, too large to be a report.")
-        record = read_record(path, "report", VERSION)
+        report = REPORT.read(path)
     except OSError as error:
         raise PilabError(f"{path} cannot be read: {error.strerror}.") from error
-    return member_from(record, path, max(0, time.time() - status.st_mtime), stuck_minutes)
-
-
-def member_from(record: Any, path: Path, age: float = 0, stuck_minutes: float = 0) -> Member:
-    """The learner whom a report describes. It arrived `age` seconds ago."""
+    # Pis without a network clock disagree, so never subtract one's time from another's.
+    now = report.sent_at + max(0, time.time() - status.st_mtime)
     try:
-        standings = standings_from(record["exercises"])
-        # Pis without a network clock disagree, so never subtract one's time from another's.
-        struggle = _struggle(standings, record["sent_at"] + age, stuck_minutes)
-        name = _one_line(record["name"], MAX_NAME_LENGTH)
-        return Member(name, standings, None if record.get("left") else struggle, path.stem)
-    except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
-        raise PilabError(f"{path} is not a whole pilab report file.") from error
+        failing = None if report.left else _failing_now(report.exercises, now, stuck_minutes)
+    except (ValueError, OverflowError) as error:
+        raise DamagedRecord(f"{path} holds a time that is not a number.") from error
+    name, seat = _one_line(report.name, MAX_NAME_LENGTH), _one_line(report.seat, MAX_SEAT_LENGTH)
+    return Member(path.stem, name, seat, report.exercises, failing, report.left)
 
 
-def _struggle(standings: dict[str, Standing], now: float, stuck_minutes: float) -> Struggle | None:
+def _failing_now(
+    standings: dict[str, ExerciseProgress], now: float, stuck_minutes: float
+) -> FailingCheck | None:
     """The latest exercise on which they are stuck, or else the last one checked, if it failed."""
-    struggles = []
-    for name, standing in sorted(standings.items(), key=lambda item: -item[1].checked_at):
-        recent = int(now - standing.checked_at) < 60 * MOVED_ON_MINUTES
-        failing = recent and standing.failing_check
-        struggles.append(_struggle_with(name, standing, now, stuck_minutes) if failing else None)
-    return next((each for each in struggles if each and each.stuck), next(iter(struggles), None))
+    latest_first = sorted(standings.items(), key=lambda item: -item[1].checked_at)
+    failing = [_failing_check(*each, now, stuck_minutes) for each in latest_first]
+    return next((each for each in failing if each and each.is_stuck), next(iter(failing), None))
 
 
-def _struggle_with(name: str, standing: Standing, now: float, stuck_minutes: float) -> Struggle:
+def _failing_check(
+    exercise: str, standing: ExerciseProgress, now: float, stuck_minutes: float
+) -> FailingCheck | None:
+    if int(now - standing.checked_at) >= 60 * MOVED_ON_MINUTES:
+        return None
+    exercise = _one_line(exercise, 40)
+    if (checks := standing.starter_checks) >= UNEDITED_CHECKS_TO_BE_STUCK:
+        check = "checks the starter unedited: is another file being edited?"
+        return FailingCheck(
+            exercise, check, 0, checks, standing.hints, is_stuck=True, is_unedited=True
+        )
+    if not standing.failing_check:
+        return None
     minutes = max(0, (now - standing.failing_since) / 60)
-    stuck = minutes >= stuck_minutes and standing.attempts > 1  # one try may be only a look
+    is_stuck = minutes >= stuck_minutes and standing.attempts > 1  # One try may be only a look.
     check = _one_line(as_sentence(standing.failing_check), 100)
-    tries, hints = standing.attempts, standing.hints
-    return Struggle(_one_line(name, 40), check, int(minutes), tries, hints, stuck)
+    return FailingCheck(exercise, check, int(minutes), standing.attempts, standing.hints, is_stuck)
 
 
 def _one_line(text: str, width: int) -> str:
     return printable(" ".join(text.split())[:width])
-
-
-def _numbered(members: list[Member], folder: Path) -> list[Member]:
-    numbers = numbers_of(folder, [member.id for member in members])
-    in_order = sorted(members, key=lambda member: numbers[member.id])
-    return [replace(member, name=f"Learner {numbers[member.id]}") for member in in_order]
-
-
-def _by_name(members: list[Member]) -> list[Member]:
-    seen: Counter[str] = Counter()
-    distinct = []
-    for member in sorted(members, key=lambda member: member.name.casefold()):
-        seen[member.name] += 1
-        suffix = f" ({seen[member.name]})" if seen[member.name] > 1 else ""
-        distinct.append(replace(member, name=member.name + suffix))
-    return distinct

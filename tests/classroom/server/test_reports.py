@@ -7,17 +7,18 @@ import time
 import psutil
 import pytest
 
+from pilab.classroom.folder import open_class
 from pilab.classroom.membership import WAIT_SECONDS, join, membership_of, send_report
-from pilab.classroom.reports import open_class, read_class
+from pilab.classroom.reports import read_class
 from pilab.classroom.server.limits import MAX_LEARNERS, MAX_REQUEST_BYTES, SENDS_A_MINUTE
 from pilab.course.lessons import lessons_in
-from pilab.learn.progress import Progress, Standing
+from pilab.learn.progress import ExerciseProgress, Progress
 from pilab.learn.workspace import init_workspace
 from tests.support.class_server import class_server
 from tests.support.commands import eventually, pilab
 from tests.support.courses import write_course
 
-PROGRESS = Progress({"01_count_hits": Standing(solved=True, attempts=2)})
+PROGRESS = Progress({"01_count_hits": ExerciseProgress(solved=True, attempts=2)})
 
 
 def report(name, **changes):
@@ -79,7 +80,7 @@ def test_one_learner_cannot_overwrite_another(server, tmp_path):
 
 def test_names_and_tables_need_the_instructors_key(server):
     server.as_learner("named", "report", report("<i>Private</i>"))
-    server.as_learner("named", "hand", {"hand": "up", "name": "<i>Private</i>"})
+    server.as_learner("named", "hand", {"hand": "up", "person": {"name": "<i>Private</i>"}})
     assert "Private" not in server.request("/class")[1] + server.request(f"/join/{server.code}")[1]
     for page in ["", "/class", "/gradebook.csv", "/quiz.csv", "/votes.csv", "/projector"]:
         for key in ["", server.code, "%C3%A9"]:
@@ -99,7 +100,7 @@ def test_names_and_tables_need_the_instructors_key(server):
         ([1], 400),
         (report(7), 400),
         (report("\x1b[2J"), 400),
-        (report("A", version=2), 400),
+        (report("A", version=3), 400),
         (report("A", exercises={"01_a": {"solved": "yes"}}), 400),
         (report("A", sent_at="now"), 400),
         (report("A" * MAX_REQUEST_BYTES), 413),
@@ -143,7 +144,7 @@ def test_a_server_that_never_answers_is_not_waited_for(tmp_path):
 def test_a_report_sent_while_the_server_is_down_arrives_after_its_restart(small_course, tmp_path):
     with class_server(tmp_path / "class", cwd=small_course) as first:
         first.show("01.1")
-        first.as_learner("a", "vote", {"poll": "01.1", "question": "01.1", "letter": "B"})
+        first.vote("a", "01.1", "B")
         first.process.kill()
     membership = join(tmp_path, first.join, "Patient")
     assert eventually(lambda: not send_report(tmp_path, membership, PROGRESS))
@@ -166,3 +167,9 @@ def test_the_join_line_brings_the_instructors_course(tmp_path):
 def test_a_port_in_use_is_explained(server, tmp_path):
     finished = pilab("class", tmp_path / "class", "--serve", "--port", server.port)
     assert finished.returncode == 2 and "another --port" in finished.stderr
+
+
+def test_trouble_with_an_old_address_is_not_blamed_on_a_new_one(server, tmp_path):
+    refused = join(tmp_path, f"{server.address}/join/wrong", "Moved")
+    assert eventually(lambda: not send_report(tmp_path, refused, PROGRESS))
+    assert send_report(tmp_path, join(tmp_path, server.join), PROGRESS)

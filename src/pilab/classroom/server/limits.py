@@ -7,9 +7,10 @@ from collections import Counter
 from werkzeug.exceptions import TooManyRequests
 
 MAX_LEARNERS = 500
-MAX_REQUEST_BYTES = 50_000  # a report on every exercise is about 12 kB
-SENDS_A_MINUTE = 60  # reports, votes and hands, from one learner
-REQUESTS_A_MINUTE = 12_000  # from one address, which a room of browser seats shares
+MAX_CONNECTIONS = 1_000  # A browser may hold six.
+MAX_REQUEST_BYTES = 50_000  # A report on every exercise is about 15 kB.
+SENDS_A_MINUTE = 60  # These are the reports, votes and hands from one learner.
+REQUESTS_A_MINUTE = 12_000  # These come from one address, which browser seats share.
 
 
 class RateLimit:

@@ -1,22 +1,33 @@
-"""Opens the server's port, works out the address to give learners, and serves until stopped."""
+"""Opens a server's port, and works out the address to give the room."""
 
 import errno
 import ipaddress
-import logging
+import platform
+import re
+import resource
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import psutil
-import waitress
 
 from pilab.base.errors import UsageError
-from pilab.base.storage import write_whole
-from pilab.classroom.membership import ADDRESS_FILE
-from pilab.classroom.server.app import class_app
-from pilab.classroom.server.limits import MAX_LEARNERS, MAX_REQUEST_BYTES
-from pilab.classroom.server.served import ServedClass
+
+_HOST_AND_PORT = re.compile(r"(?i)(?:http://)?([a-z\d_.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
+WSL_NOTE = (
+    "Under WSL this address may be private to your computer. If the room cannot reach it, set "
+    "networkingMode=mirrored in .wslconfig, or forward the port and give Windows' own --address."
+)
+
+
+@dataclass(frozen=True)
+class RoomAddress:
+    """The http://HOST:PORT that learners are given, and sentences for whoever starts the server."""
+
+    shown: str
+    is_local: bool
+    advice: list[str]
 
 
 @contextmanager
@@ -33,6 +44,29 @@ def listening(bind: str, port: int) -> Iterator[socket.socket]:
         yield listener
 
 
+def room_address(listener: socket.socket, chosen: str | None = None) -> RoomAddress:
+    """The address that was `chosen`, as HOST or HOST:PORT, or else the likeliest for a room."""
+    host, port = listener.getsockname()[:2]
+    is_local = ipaddress.ip_address(host).is_loopback
+    shown, *others = addresses_of(listener)
+    advice = []
+    if is_local:
+        advice.append("Only this machine can reach it. To let the room in, add --bind 0.0.0.0")
+    if chosen is not None:
+        parts = _HOST_AND_PORT.fullmatch(chosen.strip())
+        if not parts or int(parts[2] or 0) > 65535:
+            raise UsageError(
+                f"--address {chosen} is not a host's name or address.",
+                "Give HOST or HOST:PORT, such as 192.168.1.20:8000.",
+            )
+        return RoomAddress(f"http://{parts[1]}:{parts[2] or port}", is_local, advice)
+    if others:
+        advice.append(f"If the room is on another network, give its --address: {', '.join(others)}")
+    if not is_local and "microsoft" in platform.release().lower():
+        advice.append(WSL_NOTE)
+    return RoomAddress(shown, is_local, advice)
+
+
 def addresses_of(listener: socket.socket) -> list[str]:
     """Each http://HOST:PORT at which it can be reached, the likeliest for a room first."""
     host, port = listener.getsockname()[:2]
@@ -45,39 +79,15 @@ def addresses_of(listener: socket.socket) -> list[str]:
             for each in addresses
             if name in up and each.family == listener.family
         ]
-        hosts = list(map(str, sorted(own, key=lambda ip: (ip.is_loopback, ip.is_link_local))))
+        outward = [ip for ip in own if not ip.is_loopback] or own
+        hosts = list(map(str, sorted(outward, key=lambda ip: ip.is_link_local))) or hosts
     return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
 
 
-@dataclass(frozen=True)
-class ClassServer:
-    served: ServedClass
-    listener: socket.socket
-
-    @property
-    def is_local(self) -> bool:
-        return ipaddress.ip_address(self.listener.getsockname()[0]).is_loopback
-
-    @property
-    def addresses(self) -> list[str]:
-        return addresses_of(self.listener)
-
-    def run(self) -> None:
-        """Returns on Ctrl-C."""
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a class votes all at once
-        notice = self.served.folder / ADDRESS_FILE
-        write_whole(notice, self.served.join_address.encode())
-        notice.chmod(0o644)
-        try:
-            waitress.create_server(
-                class_app(self.served),
-                sockets=[self.listener],
-                connection_limit=MAX_LEARNERS,
-                asyncore_use_poll=True,
-                channel_timeout=20,
-                cleanup_interval=5,
-                max_request_body_size=2 * MAX_REQUEST_BYTES,  # up to here, the pages explain
-                max_request_header_size=16_000,
-            ).run()
-        finally:
-            notice.unlink(missing_ok=True)
+def allow_open_files(wanted: int) -> int:
+    """Raise this process's limit, which macOS sets at 256, and return how many it may now open."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < allowed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return allowed
