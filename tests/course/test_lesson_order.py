@@ -21,4 +21,4 @@ def test_lessons_come_as_listed_and_then_by_number(tmp_path, index, order):
         (tmp_path / f"lessons/{name}.md").write_text("# Title")
     if index:
         (tmp_path / "lessons/index.md").write_text(index)
-    assert [lesson.path.name[:2] for lesson in lessons_in(tmp_path)] == order.split()
+    assert [f"{lesson.number:02}" for lesson in lessons_in(tmp_path)] == order.split()

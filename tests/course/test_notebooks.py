@@ -8,8 +8,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pilab.course.lessons import lessons_in
-from pilab.course.links import destination, headings_of
+from pilab.course.links import destination
+from pilab.course.material import INSTRUCTOR_ONLY
 from pilab.course.notebooks import CHECK, SET_UP, TRY_OUT, notebook_files
+from pilab.course.structure import structure_of
 from tests.support.commands import ROOT
 
 
@@ -104,6 +106,34 @@ def test_links_are_rewritten_for_the_notebooks_folder(cells_of, written, in_note
     assert cells_of(written) == [("markdown", in_notebook)]
 
 
+def test_a_lesson_can_give_other_steps_in_a_notebook(cells_of):
+    body = (
+        "<!-- in notebooks: Press ■:\nit stops. -->\nPress Ctrl-C.\n\n"
+        "<!-- not in notebooks -->\n```bash\nnano\n```\n\n"
+        "<!-- not in notebooks -->\n## Install\n\n### Windows\n\n```bash\nwsl\n```\n\n## Next"
+    )
+    assert cells_of(body) == [("markdown", "Press ■:\nit stops."), ("markdown", "## Next")]
+
+
+def test_a_replaced_list_does_not_swallow_the_next_paragraph(cells_of):
+    assert cells_of("<!-- in notebooks: - new -->\n- old\n\nNext") == [
+        ("markdown", "- new\n\nNext")
+    ]
+
+
+def test_the_first_notebook_asks_for_nothing_that_only_a_terminal_needs():
+    text = notebook_files(ROOT)["notebooks/00_setup.ipynb"].decode().lower()
+    assert not [word for word in ("wsl", "activate", "nano", "pilab init ~") if word in text]
+
+
+@pytest.mark.parametrize("page", INSTRUCTOR_ONLY, ids=str)
+def test_a_link_to_an_instructors_page_becomes_text_and_makes_no_notebook(cells_of, tmp_path, page):
+    (tmp_path / page).parent.mkdir(exist_ok=True)
+    (tmp_path / page).write_text("# The answers")
+    assert cells_of(f"See [this](../{page}#top).") == [("markdown", "See this.")]
+    assert not [each for each in notebook_files(tmp_path).values() if b"The answers" in each]
+
+
 def test_a_callout_becomes_a_coloured_box(cells_of):
     [(_, text)] = cells_of("> [!TIP]\n> Look\n> closely.\n\nOn we go.")
     box = '<div class="alert alert-success">\n\n**Tip**\n\nLook\nclosely.\n\n</div>'
@@ -152,4 +182,8 @@ def test_no_cell_needs_a_file_that_only_a_fold_saves():
 
 def test_headings_get_the_names_that_github_gives_them():
     text = "# What's *new*?\n\n## Run `a.py`\n\n```\n# code\n```\n\n## Run `a.py`"
-    assert [each.slug for each in headings_of(text)] == ["whats-new", "run-apy", "run-apy-1"]
+    assert [each.slug for each in structure_of(text).headings] == [
+        "whats-new",
+        "run-apy",
+        "run-apy-1",
+    ]

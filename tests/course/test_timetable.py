@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from pilab.course.timetable import timetable_of
+from pilab.course.model import Course
+from pilab.course.routes import Route
+from pilab.course.timetable import QUESTIONS, timetable_of
 from tests.support.commands import ROOT
-
-QUESTIONS = "Questions, and catching up"
 
 
 def write_lessons(root, minutes, body=""):
@@ -19,7 +19,7 @@ def write_lessons(root, minutes, body=""):
 
 def planned(root, minutes, hour=9, body=""):
     write_lessons(root, minutes, body)
-    return timetable_of(root, range(len(minutes)), start=datetime.time(hour))
+    return timetable_of(Course(root), Route("", range(len(minutes)), start=datetime.time(hour)))
 
 
 def shape(timetable):
@@ -31,13 +31,13 @@ def shape(timetable):
 @pytest.mark.parametrize(
     ("minutes", "hour", "expected"),
     [
-        pytest.param([30] * 3, 9, "LLL.", id="a short course has no pause"),
-        pytest.param([30] * 4, 9, "LLbLL.", id="a break is in the middle, not before the last"),
-        pytest.param([55] * 4, 9, "LLbLL.", id="half a day has no lunch"),
-        pytest.param([50] * 8, 9, "LLbLL_LLbLL.", id="a full day"),
-        pytest.param([50] * 10, 9, "LLbLL_L.LLbLL_L.", id="two days are alike"),
-        pytest.param([55] * 5, 13, "LbLL.LL.", id="an afternoon does not run into the night"),
-        pytest.param([55] * 4, 19, "LL.LL.", id="evenings"),
+        pytest.param([28] * 3, 9, "LLL.", id="a short course has no pause"),
+        pytest.param([28] * 4, 9, "LLbLL.", id="a break is in the middle, not before the last"),
+        pytest.param([38] * 6, 9, "LLbLLbLL.", id="half a day has no lunch"),
+        pytest.param([43] * 8, 9, "LLbLL_LLbLL.", id="a full day"),
+        pytest.param([43] * 16, 9, "LLbLL_LLbLL.LLbLL_LLbLL.", id="two days are alike"),
+        pytest.param([43] * 8, 13, "LLbLL.LLbLL.", id="an afternoon does not run into the night"),
+        pytest.param([43] * 4, 19, "LL.LL.", id="evenings"),
         pytest.param([600, 10], 9, "L.L.", id="a lesson longer than a day"),
     ],
 )
@@ -52,11 +52,11 @@ def test_pauses_and_days(tmp_path, minutes, hour, expected):
 @pytest.mark.parametrize("seed", range(25))
 def test_any_course_keeps_its_order_and_humane_hours(tmp_path, seed):
     choose = random.Random(seed)
-    minutes = [choose.randint(10, 90) for _ in range(choose.randint(1, 24))]
+    minutes = [choose.randint(10, 88) for _ in range(choose.randint(1, 24))]
     hour = choose.choice([8, 9, 9, 10, 13, 18])
     slots = planned(tmp_path, minutes, hour).slots
     assert [slot.minutes for slot in slots if slot.lesson] == minutes
-    assert sum(slot.minutes for slot in slots if slot.what == QUESTIONS) == 3 * len(minutes)
+    assert sum(slot.minutes for slot in slots if slot.what == QUESTIONS) == 2 * len(minutes)
     for _, of_day in itertools.groupby(slots, lambda slot: slot.day):
         day = list(of_day)
         assert [slot.start for slot in day] == [60 * hour] + [slot.end for slot in day[:-1]]
@@ -68,28 +68,34 @@ def test_any_course_keeps_its_order_and_humane_hours(tmp_path, seed):
         assert all(11 * 60 + 30 <= lunch <= 14 * 60 for lunch in lunches)
         for is_pause, run in itertools.groupby(day, lambda s: s.what in ("Break", "Lunch", "End")):
             lengths = [slot.minutes for slot in run]
-            assert len(lengths) == 1 if is_pause else sum(lengths) <= 130
+            assert len(lengths) == 1 if is_pause else sum(lengths) <= 90
 
 
 def test_an_activity_follows_its_lesson_and_is_the_learners_own_work(tmp_path):
-    timetable = planned(tmp_path, [27], body="## The race\n\nAllow **30 minutes** for it.\n")
-    assert timetable.as_markdown("../lessons/").splitlines()[2:] == [
-        "| 09:00 | [00 Topic](../lessons/00_topic.md) |  | 27 |",
-        "| 09:27 | The race |  | 30 |",
-        f"| 09:57 | {QUESTIONS} |  | 3 |",
+    timetable = planned(tmp_path, [28], body="## The race\n\nAllow **30 minutes** for it.\n")
+    assert timetable.as_markdown().splitlines()[2:] == [
+        "| 09:00 | [00 Topic](../lessons/00_topic.md) |  | 28 |",
+        "| 09:28 | The race |  | 30 |",
         "| 10:00 | End |  |  |",
         "",
-        "The learners' own work takes 30 minutes, or 50% of the time, lunch aside.",
+        "Before each pause, 2 minutes per lesson are left for questions. "
+        "The learners' own work takes 30 minutes, or 50% of the time without lunch.",
     ]
 
 
+def test_a_pause_may_come_within_a_lesson_that_is_too_long(tmp_path):
+    assert shape(planned(tmp_path, [60], body="## Race\n\nAllow **40 minutes**.\n")) == "LbL."
+
+
 def test_breaks_count_against_the_share_and_lunch_does_not(tmp_path):
-    timetable = planned(tmp_path, [20] * 8, body="## Try\n\nAllow **30 minutes**.\n")
-    assert timetable.own_work_share == 240 / (8 * (20 + 30 + 3) + 2 * 10)
+    timetable = planned(tmp_path, [20] * 6, body="## Try\n\nAllow **30 minutes**.\n")
+    assert timetable.own_work_share == 180 / (6 * (20 + 30 + 2) + 4 * 10)
 
 
 def test_exercises_are_the_chosen_ones_or_all_but_the_stretch():
-    usual, chosen = (timetable_of(ROOT, [3], choice).slots[0] for choice in (None, [8, 59, 1]))
+    usual, chosen = (
+        timetable_of(Course(ROOT), Route("", [3], choice)).slots[0] for choice in (None, [8, 59, 1])
+    )
     assert [each.number for each in usual.exercises] == [59, 60, 6, 7]
     assert [each.number for each in chosen.exercises] == [59, 8]
     assert chosen.own_work == sum(each.minutes for each in chosen.exercises)
@@ -97,4 +103,4 @@ def test_exercises_are_the_chosen_ones_or_all_but_the_stretch():
 
 
 def test_no_lessons_make_an_empty_timetable():
-    assert "0 minutes, or 0%" in timetable_of(ROOT, []).as_markdown()
+    assert "0 minutes, or 0%" in timetable_of(Course(ROOT), Route("", [])).as_markdown()

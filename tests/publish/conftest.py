@@ -6,6 +6,11 @@ from pilab.publish.site.build import site_of
 from tests.support.commands import ROOT
 from tests.support.tabs import BROWSERS, tab_in
 
+# A test that opens every page or slide. CI runs it in Chromium, and .ci/rare in Firefox too.
+sweep = pytest.mark.parametrize(
+    "tab", ["chromium", pytest.param("firefox", marks=pytest.mark.rare)], indirect=True
+)
+
 
 @pytest.fixture(scope="session")
 def site():

@@ -2,12 +2,12 @@
 
 import difflib
 
+from pilab.base.reading import read_text
 from pilab.course.exercises import Exercise
-from pilab.course.material import read_text
 
 
 def changes_made(exercise: Exercise) -> str:
-    """As a diff. In a package of many modules, the few changed lines would be hard to find."""
+    """Make a diff, since the few changed lines of a large package would be hard to find."""
     before = exercise.files_of(exercise.starter)
     lines: list[str] = []
     for place, source in exercise.files_of(exercise.solution).items():

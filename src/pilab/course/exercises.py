@@ -1,5 +1,6 @@
 """Reads the exercises, and finds the one that a learner means."""
 
+import codecs
 import difflib
 import re
 from contextlib import suppress
@@ -8,16 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from pilab.base.errors import PilabError, UsageError
+from pilab.base.reading import read_text
+from pilab.course.document import Document, number_in, read_document
 from pilab.course.lessons import lesson_paths
-from pilab.course.material import (
-    FOLDERS,
-    files_under,
-    material_of,
-    material_root,
-    read_text,
-    source_files,
-)
-from pilab.course.pages import minutes_of, stated, title_of
+from pilab.course.material import FOLDERS, files_under, materials_of, source_files
 
 RESTORE = "`pilab init` in the workspace restores pilab's own files (in a clone: `git restore`)."
 
@@ -45,29 +40,38 @@ class Exercise:
         return self.folder / "README.md"
 
     @cached_property
-    def _text(self) -> str:
-        """The page. pilab's own stands in for a deleted one, so the exercise keeps its place."""
-        shipped = material_of(self.folder.parents[1]) / "exercises" / self.name / self.page.name
-        stands_in = shipped.is_file() and not self.page.is_file()
-        return read_text(shipped if stands_in else self.require(self.page))
+    def task(self) -> Document:
+        return Document(self.page, read_text(self._page_to_read()))
+
+    def _page_to_read(self) -> Path:
+        """pilab's own page stands in for a deleted one, so that the exercise keeps its place."""
+        if self.page.is_file():
+            return self.page
+        top = self.folder.parents[1]
+        shipped = (root / self.page.relative_to(top) for root in materials_of(top))
+        return next(filter(Path.is_file, shipped), None) or self.require(self.page)
 
     @property
     def title(self) -> str:
-        return title_of(self._text, self.page)
+        return self.task.title
 
     @property
     def minutes(self) -> int:
-        return minutes_of(self._text, self.page)
+        return self.task.minutes
 
     @property
     def lesson(self) -> str:
         """The name of its lesson, such as NN_topic."""
         example = "**Lesson:** [Title](../../lessons/01_topic.md)"
-        return stated(r"\*\*Lesson:\*\* .*?lessons/(\w+)\.md", self._text, self.page, example)
+        return self.task.stated(r"\*\*Lesson:\*\* .*?lessons/([0-9]{2}_[\w-]+)\.md", example)
+
+    @property
+    def lesson_number(self) -> int:
+        return int(self.lesson.partition("_")[0])
 
     @property
     def is_stretch(self) -> bool:
-        return "**Stretch**" in self._text
+        return re.search(r"\*\*Stretch\*\*", self.task.text, re.IGNORECASE) is not None
 
     @property
     def checks(self) -> Path:
@@ -77,9 +81,7 @@ class Exercise:
     def solutions(self) -> Path:
         """Its folder of answers: the workspace's own, or else its course's, or else pilab's."""
         top = self.folder.parents[1]
-        places = [
-            root / "solutions" / self.name for root in (top, material_of(top), material_root())
-        ]
+        places = [root / "solutions" / self.name for root in (top, *materials_of(top))]
         return next(filter(Path.is_dir, places), places[-1])
 
     @property
@@ -101,7 +103,7 @@ class Exercise:
     @property
     def reference(self) -> Path:
         """What `learner.compare` takes to be right: reference.py if there is one."""
-        if self.is_package:  # whose task is to give the same results as before
+        if self.is_package:  # Its task is to give the same results as before.
             return self.starter
         own = self.solutions / "reference.py"
         return own if own.is_file() else self.solution
@@ -110,7 +112,8 @@ class Exercise:
     def starter(self) -> Path:
         """The untouched starter. It is kept apart because learners edit the one in a clone."""
         if self.is_package:
-            return self.solutions.parents[1] / "code" / f"lesson{self.lesson[:2]}" / self.topic
+            programs = self.solutions.parents[1] / "code"
+            return programs / f"lesson{self.lesson_number:02}" / self.topic
         return self.solutions / "starter.txt"
 
     @property
@@ -162,30 +165,31 @@ class Exercise:
         return [path for path in needed if not path.exists()]
 
     def usable(self) -> "Exercise":
-        """Itself, or an error that names the page or the solution that it cannot do without."""
-        _ = self._text, self.solution
+        """Return the exercise, or raise an error if its page or its solution is missing."""
+        _ = self._page_to_read(), self.solution
         return self
 
     def require(self, path: Path) -> Path:
-        """One of the exercise's files, which must be there."""
+        """Return the path of one of the exercise's files, or raise an error if it is missing."""
         if not path.exists():
             raise PilabError(f"{path} is missing.", RESTORE)
         return path
 
     def hints(self) -> list[str]:
-        """One Markdown text a hint, gentlest first."""
-        text = read_text(self.require(self.folder / "hints.md"))
-        sections = re.split(r"^## .*\n", text, flags=re.MULTILINE)
-        return [section.strip() for section in sections[1:]]
+        """The Markdown of each hint, gentlest first."""
+        page = read_document(self.require(self.folder / "hints.md"))
+        return page.section_texts()
 
 
-def _lines(path: Path) -> list[str]:
-    return [line.rstrip() for line in read_text(path).splitlines() if line.strip()]
+def _lines(path: Path) -> list[bytes]:
+    """These are bytes, so that an answer in a wrong encoding can still be kept and replaced."""
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    return [line.rstrip() for line in content.splitlines() if line.strip()]
 
 
 def exercise_folders(root: Path) -> list[Exercise]:
     """Every numbered folder, whole or not, by number. A learner's copy of one does not count."""
-    folders = (each for each in root.glob("exercises/*/") if re.match(r"[0-9]{2,}_", each.name))
+    folders = (each for each in root.glob("exercises/*/") if number_in(each.name) is not None)
     found = sorted(map(Exercise, folders), key=lambda each: (each.number, each.name))
     taken = {each.number for each in found if each.solutions.is_dir()}
     return [each for each in found if each.solutions.is_dir() or each.number not in taken]
@@ -215,9 +219,10 @@ def pristine_files(root: Path) -> dict[Path, Path]:
 
 
 def _place(exercise: Exercise, lessons: dict[str, str]) -> tuple[int, str, bool, int]:
+    """The key by which exercises are sorted."""
     try:
         lesson = exercise.lesson
-    except PilabError:  # it goes last, and whatever shows its page says what that lacks
+    except PilabError:  # It goes last, and whatever shows its page says what is wrong with that.
         lesson = ""
     link = lessons.get(lesson, "").find(f"exercises/{exercise.name}/README")
     return [*lessons, lesson].index(lesson), lesson, link < 0, link
@@ -228,11 +233,16 @@ def find_exercise(root: Path, wanted: str) -> Exercise:
     exercises = exercise_folders(root)
     if found := _matching(exercises, wanted):
         return found.usable()
-    if found := _matching(exercise_folders(material_of(root)), wanted):
-        raise UsageError(f"This workspace has no folder exercises/{found.name}.", RESTORE)
+    for material in materials_of(root):
+        if found := _matching(exercise_folders(material), wanted):
+            is_taught = (root / "lessons" / f"{found.lesson}.md").exists()
+            fix = RESTORE if is_taught else "To add its lesson: pilab init --all-lessons"
+            raise UsageError(f"This workspace has no folder exercises/{found.name}.", fix)
     close = difflib.get_close_matches(wanted.lower(), [each.name for each in exercises], n=1)
     guess = f"Did you mean {close[0]}? " if close else ""
-    raise UsageError(f"There is no exercise '{wanted}'.", f"{guess}`pilab list` shows them all.")
+    raise UsageError(
+        f"There is no exercise '{wanted}'.", f"{guess}`pilab list --all` shows them all."
+    )
 
 
 def _matching(exercises: list[Exercise], wanted: str) -> Exercise | None:
@@ -250,5 +260,5 @@ def _matching(exercises: list[Exercise], wanted: str) -> Exercise | None:
             return matches[0]
         if matches:
             names = ", ".join(each.name for each in matches)
-            raise UsageError(f"'{wanted}' could be any of {names}.", "Give its number.")
+            raise UsageError(f"'{wanted}' could be any of {names}.", "Give its whole name.")
     return None

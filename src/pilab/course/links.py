@@ -1,54 +1,14 @@
-"""Where a page's links lead, and what its headings are called, as GitHub has them."""
+"""Finds where the links in some Markdown lead, and leads them elsewhere."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
-_PARSER = MarkdownIt()
-_BLOCK_PARSER = MarkdownIt().disable("inline")
 # Code comes first, so that `f[0](x)` is passed over.
 _CODE_OR_LINK = re.compile(r"(`+).+?(?<!`)\1(?!`)|\]\(([^()\s]+)", re.DOTALL)
 _WHOLE_LINK = re.compile(r"\[((?:[^][]|\[[^][]*])*)]\(([^()\s]+)\)")
-
-
-@dataclass(frozen=True)
-class Heading:
-    title: str
-    slug: str
-    level: int
-    line: int  # counted from 0
-
-
-@lru_cache(maxsize=1024)
-def block_tokens(text: str) -> Sequence[Token]:
-    """Kept, since each page is asked for its blocks and its headings many times."""
-    return tuple(_BLOCK_PARSER.parse(text))
-
-
-def headings_of(text: str) -> list[Heading]:
-    return headings_in(block_tokens(text))
-
-
-def headings_in(tokens: Sequence[Token]) -> list[Heading]:
-    headings = []
-    seen: Counter[str] = Counter()
-    for opening, inline in zip(tokens, tokens[1:], strict=False):
-        if opening.type == "heading_open" and opening.map:
-            parts = _PARSER.parseInline(inline.content)[0].children or []
-            title = "".join(part.content for part in parts if part.type != "html_inline")
-            slug = re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
-            numbered = f"{slug}-{seen[slug]}" if seen[slug] else slug
-            seen[slug] += 1
-            headings.append(Heading(title, numbered, int(opening.tag[1]), opening.map[0]))
-    return headings
 
 
 def destination(address: str, page: Path) -> tuple[Path, str] | None:

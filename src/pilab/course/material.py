@@ -5,7 +5,14 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 FOLDERS = ("code", "docs", "exercises", "lessons", "solutions")
-COURSE_MATERIAL = ".pilab/material"  # in a workspace that was made from a course
+SETTINGS_FILE = "course.toml"
+COURSE_MATERIAL = ".pilab/material"  # It has the exercises that a course adds or changes.
+# These pages give the answers away, so they reach no workspace, seat or learner's download.
+INSTRUCTOR_ONLY = (
+    Path("docs/quiz.md"),
+    Path("docs/instructor-guide.md"),
+    Path("docs/lesson-notes.md"),
+)
 _LEFTOVERS = {".pyc", ".lprof", ".prof", ".nbi", ".nbc"}
 
 
@@ -15,10 +22,30 @@ def material_root() -> Path:
     return packaged if packaged.is_dir() else _PACKAGE.parents[1]
 
 
-def material_of(workspace: Path) -> Path:
-    """The material that the workspace was made from: its course's, or else the stock."""
-    own = workspace / COURSE_MATERIAL
-    return own if own.is_dir() else material_root()
+def materials_of(workspace: Path) -> list[Path]:
+    """Where to look for one of the workspace's originals: in its course, and then in the stock."""
+    return [workspace / COURSE_MATERIAL, material_root()]
+
+
+def is_instructor_only(place: Path) -> bool:
+    """Whether this place in the material is one of those pages, or is named after one.
+
+    Copies get such names as quiz.md~, quiz_old.md, old/quiz.md and "Copy of quiz.txt".
+    """
+    return any(
+        place.is_relative_to(page.parent) and page.stem in place.name.lower()
+        for page in INSTRUCTOR_ONLY
+    )
+
+
+def instructors_files(root: Path) -> set[Path]:
+    """Where those pages really are, in this material and in pilab's, so that a link is known."""
+    own = (
+        path for path in files_under(root / "docs") if is_instructor_only(path.relative_to(root))
+    )
+    return {
+        path.resolve() for path in [*own, *(material_root() / page for page in INSTRUCTOR_ONLY)]
+    }
 
 
 def files_under(folder: Path) -> Iterator[Path]:
@@ -32,12 +59,7 @@ def files_under(folder: Path) -> Iterator[Path]:
 
 
 def source_files(answer: Path) -> list[Path]:
-    """The modules of a package, or a single file itself. None, if it is missing."""
+    """The modules of a package, or a single file itself. The list is empty if it is missing."""
     if answer.is_dir():
         return [path for path in files_under(answer) if path.suffix == ".py"]
     return [answer] if answer.is_file() else []
-
-
-def read_text(path: Path) -> str:
-    """A text file, however an editor saved it."""
-    return path.read_text(encoding="utf-8-sig", errors="replace")

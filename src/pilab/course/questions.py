@@ -1,50 +1,67 @@
-"""Reads a lesson's predictions, and the quiz: each question, its options and its folded answer."""
+"""The questions that a class can vote on: a lesson's predictions, and the quiz."""
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import groupby, zip_longest
 
-from pilab.course.material import read_text
+from pilab.course.document import Document, Prompt
 
-QUIZ = Path("docs/quiz.md")
-
-_OPTION = re.compile(r"^[-*] \*\*([A-H])\.\*\* (.+(?:\n +\S.*)*)\n?", re.MULTILINE)
-_FOLD = re.compile(r"<details>\s*<summary>.*?</summary>(.*?)</details>", re.DOTALL)
+_OPTION = re.compile(r"^ *[-*+] +\*\*([A-H])\.\*\* +(.+(?:\n +(?![-*+] )\S.*)*)", re.MULTILINE)
 _RIGHT = re.compile(r"\*\*([A-H])\.\*\*")
+_LESSON = re.compile(r"\(Lesson (\d+)\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Question:
-    """All texts are Markdown."""
+    """A question with its answer. All the texts are Markdown."""
 
-    id: str  # "02.1" is the first prediction of lesson 02, and "quiz.1" the quiz's first question
+    id: str  # "02.1" is the first prediction of lesson 02, and "quiz.1" the quiz's first question.
     text: str
-    options: dict[str, str]  # by letter; empty where the answer is in the learner's own words
-    right: str  # the letter with which the answer opens
+    options: dict[str, str]  # There are none where the answer is in the learner's own words.
+    right: str  # This is the letter with which the answer opens.
     answer: str
 
     @property
     def can_be_voted_on(self) -> bool:
         return self.right in self.options
 
+    @property
+    def lessons(self) -> set[int]:
+        """The lessons that teach it, which the answer names as in "(Lesson 02)"."""
+        return {int(number) for number in _LESSON.findall(self.answer)}
 
-def questions_in(text: str, prefix: str, label: str = "Predict") -> list[Question]:
-    """Each paragraph that opens with the label in bold, with the first fold that follows it."""
-    parts = re.split(rf"^\*\*{label}:\*\* ", text, flags=re.MULTILINE)[1:]
-    return [_question(f"{prefix}.{number}", part) for number, part in enumerate(parts, 1)]
+
+def questions_of(page: Document, label: str, prefix: str) -> list[Question]:
+    """A question for each paragraph with this label. Their ids start with the prefix."""
+    prompts = (each for each in page.prompts(label) if each.parts and each.parts[0].label == label)
+    return [_question(f"{prefix}.{number}", each, page) for number, each in enumerate(prompts, 1)]
 
 
-def _question(name: str, part: str) -> Question:
-    fold = _FOLD.search(part)
-    asked = part[: fold.start()] if fold else part
-    answer = fold[1].strip() if fold else ""
-    options = list(_OPTION.finditer(asked))
-    text = asked[: options[0].start()] if options else asked.partition("\n\n")[0]
+def spread_over(lessons: list[int], questions: list[Question], most: int) -> list[Question]:
+    """Choose a first question on each lesson, then a second, and so on, in the lessons' order.
+
+    When there is no room for a whole round, its questions are taken at even steps.
+    """
+
+    def place(question: Question) -> int:
+        return max(map(lessons.index, question.lessons), default=0)
+
+    ordered = sorted(questions, key=place)
+    chosen: list[Question] = []
+    for turn in zip_longest(*(list(group) for _, group in groupby(ordered, place))):
+        offered = [each for each in turn if each]
+        room = min(most - len(chosen), len(offered))
+        chosen += [offered[-1 - step * len(offered) // room] for step in range(room)]
+    return [each for each in ordered if each in chosen]
+
+
+def _question(name: str, prompt: Prompt, page: Document) -> Question:
+    first, last = prompt.parts[0], prompt.parts[-1]
+    asked = "\n".join(page.text.split("\n")[first.lines.start : last.lines.stop])
+    found = list(_OPTION.finditer(asked))
+    labelled = asked[: found[0].start()] if found else first.text
+    options = {option[1]: " ".join(option[2].split()) for option in found}
+    answer = prompt.answer.fold.body if prompt.answer and prompt.answer.fold else ""
     right = _RIGHT.match(answer)
-    choices = {option[1]: " ".join(option[2].split()) for option in options}
-    return Question(name, text.strip(), choices, right[1] if right else "", answer)
-
-
-def quiz_in(root: Path) -> list[Question]:
-    path = root / QUIZ
-    return questions_in(read_text(path), "quiz", "Question") if path.is_file() else []
+    text = labelled.partition(":**")[2].strip()
+    return Question(name, text, options, right[1] if right else "", answer)

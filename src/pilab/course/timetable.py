@@ -1,23 +1,21 @@
 """A timetable for a choice of lessons, from the minutes that they and their exercises state."""
 
-import datetime
-import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from pilab.course.exercises import Exercise, exercises_in
-from pilab.course.lessons import Lesson, lessons_in
+from pilab.course.exercises import Exercise
+from pilab.course.lessons import Lesson
+from pilab.course.model import Course
+from pilab.course.routes import Route
 
 # Lengths are in minutes, and times of day in minutes after midnight.
-SLACK_A_LESSON = 3  # for questions and for catching up, gathered before each pause
-LONGEST_STRETCH = 130  # between pauses, unless one lesson is longer
+SLACK_PER_LESSON = 2  # for questions and for catching up, gathered before each pause
+LONGEST_STRETCH = 90  # between pauses, unless a single lesson or exercise is longer
+QUESTIONS = "Questions, and catching up"
 BREAK, LUNCH = 10, 50
 LUNCH_FROM, LUNCH_AT, LUNCH_BY = 11 * 60 + 30, 12 * 60 + 30, 14 * 60
 HALF_A_DAY, LONGEST_DAY = 4 * 60 + 30, 8 * 60 + 30  # half a day has no lunch
 EVENING, NIGHT = 18 * 60, 22 * 60  # only half a day goes on into the evening
-
-_ACTIVITY = re.compile(r"^## (.+)\n+Allow \*\*(\d+) minutes\*\*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Slot:
     what: str
     lesson: Lesson | None = None
     exercises: tuple[Exercise, ...] = ()
-    own_work: int = 0  # of its minutes
+    own_work: int = 0  # The learners work by themselves for this many of its minutes.
 
     @property
     def end(self) -> int:
@@ -45,46 +43,49 @@ class Timetable:
 
     @property
     def own_work_share(self) -> float:
-        """Of all the time but lunch. Pasting a lesson's blocks is not the learners' own work."""
+        """The share of the time, without lunch, that goes to exercises and activities."""
         working = sum(slot.minutes for slot in self.slots if slot.what != "Lunch")
         return self.own_work_minutes / working if working else 0.0
 
-    def as_markdown(self, lessons_at: str = "") -> str:
-        """`lessons_at` is the way from the page to lessons/."""
+    def as_markdown(self) -> str:
+        """Write the timetable as a table, for a page in lessons/ or in docs/."""
         lines = ["| Start | What | Exercises | Minutes |", "|---|---|---|---|"]
         for slot in self.slots:
+            if slot.what == QUESTIONS:
+                continue
             day = f"Day {slot.day}, " if self.slots[-1].day > 1 else ""
             start = f"{day}{slot.start // 60 % 24:02}:{slot.start % 60:02}"
             what = (
-                f"[{slot.what}]({lessons_at}{slot.lesson.path.name})" if slot.lesson else slot.what
+                f"[{slot.what}](../lessons/{slot.lesson.path.name})" if slot.lesson else slot.what
             )
-            numbers = ", ".join(f"{each.number:02}" for each in slot.exercises)
-            lines.append(f"| {start} | {what} | {numbers} | {slot.minutes or ''} |")
-        share = f"{self.own_work_minutes} minutes, or {self.own_work_share:.0%} of the time"
-        return "\n".join([*lines, "", f"The learners' own work takes {share}, lunch aside.", ""])
+            tasks = "; ".join(map(link_to_task, slot.exercises))
+            lines.append(f"| {start} | {what} | {tasks} | {slot.minutes or ''} |")
+        sentences = (
+            f"Before each pause, {SLACK_PER_LESSON} minutes per lesson are left for questions. "
+            f"The learners' own work takes {self.own_work_minutes} minutes, or "
+            f"{self.own_work_share:.0%} of the time without lunch."
+        )
+        return "\n".join([*lines, "", sentences, ""])
 
 
-# A lesson with its exercises and activities, not yet given a time. No pause comes inside one.
+def link_to_task(exercise: Exercise) -> str:
+    return f"[{exercise.title}](../exercises/{exercise.name}/README.md)"
+
+
+# Rows that have not yet been given a time. No pause comes between them.
 _Teaching = list[Slot]
 
 
-def timetable_of(
-    root: Path,
-    lessons: Sequence[int],
-    exercises: Collection[int] | None = None,
-    start: datetime.time = datetime.time(9),
-) -> Timetable:
-    """With no choice of `exercises`, each lesson has all of its own but the stretch ones."""
-    by_number = {int(lesson.path.name[:2]): lesson for lesson in lessons_in(root)}
-    chosen = [
-        each
-        for each in exercises_in(root)
-        if (not each.is_stretch if exercises is None else each.number in exercises)
-    ]
-    course = [_teaching_of(by_number[number], chosen) for number in lessons]
-    opening = 60 * start.hour + start.minute
+def timetable_of(course: Course, route: Route) -> Timetable:
+    if route.exercises is None:
+        chosen = [each for each in course.exercises if not each.is_stretch]
+    else:
+        chosen = [each for each in course.exercises if each.number in route.exercises]
+    lessons = [course.lessons[number] for number in route.lessons]
+    teaching = [piece for lesson in lessons for piece in _teaching_of(lesson, chosen)]
+    opening = 60 * route.start.hour + route.start.minute
     longest = min(LONGEST_DAY, max(EVENING - opening, HALF_A_DAY), NIGHT - opening)
-    days = _even_runs(course, lambda run: _minutes(_day_of(run, opening)), longest)
+    days = _even_runs(teaching, lambda run: _minutes(_day_of(run, opening)), longest)
     slots = []
     for number, day in enumerate(days, 1):
         now = opening
@@ -94,15 +95,24 @@ def timetable_of(
     return Timetable(slots)
 
 
-def _teaching_of(lesson: Lesson, chosen: Sequence[Exercise]) -> _Teaching:
-    """A section that opens with "Allow **N minutes**" is an activity, with a row of its own."""
-    exercises = tuple(each for each in chosen if each.lesson == lesson.path.stem)
+def _teaching_of(lesson: Lesson, chosen: Sequence[Exercise]) -> list[_Teaching]:
+    """The lesson shares a row with its exercises, and each activity has a row of its own.
+
+    If that is too long to go without a pause, one may come before any exercise or activity.
+    """
+    exercises = tuple(each for each in chosen if each.lesson == lesson.name)
     practice = sum(each.minutes for each in exercises)
-    title = f"{lesson.path.name[:2]} {lesson.title}"
-    return [Slot(0, 0, lesson.minutes + practice, title, lesson, exercises, practice)] + [
-        Slot(0, 0, int(minutes), heading, own_work=int(minutes))
-        for heading, minutes in _ACTIVITY.findall(lesson.text)
+    title = f"{lesson.number:02} {lesson.title}"
+    rest = [
+        Slot(0, 0, each.minutes, each.title, own_work=each.minutes) for each in lesson.activities
     ]
+    whole = [Slot(0, 0, lesson.minutes + practice, title, lesson, exercises, practice), *rest]
+    if _minutes(_with_slack([whole])) <= LONGEST_STRETCH:
+        return [whole]
+    tasks = [
+        Slot(0, 0, each.minutes, "Exercise", None, (each,), each.minutes) for each in exercises
+    ]
+    return [[slot] for slot in (Slot(0, 0, lesson.minutes, title, lesson), *tasks, *rest)]
 
 
 def _day_of(run: list[_Teaching], opening: int) -> list[Slot]:
@@ -123,8 +133,9 @@ def _with_breaks(run: list[_Teaching]) -> list[Slot]:
 
 
 def _with_slack(run: list[_Teaching]) -> list[Slot]:
-    slack = Slot(0, 0, SLACK_A_LESSON * len(run), "Questions, and catching up")
-    return [*(slot for teaching in run for slot in teaching), slack]
+    slots = [slot for teaching in run for slot in teaching]
+    slack = SLACK_PER_LESSON * sum(slot.lesson is not None for slot in slots)
+    return [*slots, Slot(0, 0, slack, QUESTIONS)] if slack else slots
 
 
 def _minutes(slots: list[Slot]) -> int:

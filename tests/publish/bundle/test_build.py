@@ -16,6 +16,7 @@ from pilab.publish.bundle.download import download, unmet
 from pilab.publish.bundle.targets import chosen_targets
 from pilab.publish.bundle.wheel import pack_pilab
 from tests.support.commands import ROOT, pilab, python, require
+from tests.support.courses import write_course
 
 [HERE] = chosen_targets([], [])
 BARE = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", **AS_ROOT}
@@ -25,7 +26,7 @@ kernprof -l -v code/serial_numpi.py 100000
 mpirun -n 4 python code/mpi_numpi.py 1e6
 pilab solution 11 --apply
 pilab check 11
-python -c 'import numba, jupyterlab, memray, ziamath, flask, waitress, segno'
+python -c 'import msgspec, numba, jupyterlab, memray, ziamath, flask, waitress, segno'
 """
 
 
@@ -40,37 +41,52 @@ def offline(script, cwd):
     return finished.stdout
 
 
-@pytest.mark.slow
-def test_a_bundle_installs_and_runs_the_main_job_with_no_network(tmp_path):
+def install_and_run(home, options, script):
+    installer = shlex.join([os.path.realpath(sys.executable), str(home / "usb stick/install.py")])
+    return offline(f"{installer} {options}\ncd pilab\nsource .venv/bin/activate\n{script}", home)
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A home folder that has a bundle and its installation, and what the main job printed there."""
     require("mpirun.openmpi")
-    bundle = tmp_path / "usb stick"
-    made = pilab("bundle", bundle, timeout=800)
+    home = tmp_path_factory.mktemp("home")
+    made = pilab("bundle", home / "usb stick", timeout=800)
     assert made.ok, made.stderr
-    assert "Lesson 01" in (bundle / "site/lessons/01_estimating_pi.html").read_text()
+    return home, install_and_run(home, "", MAIN_JOB)
 
-    install = shlex.join([os.path.realpath(sys.executable), str(bundle / "install.py")])
-    activate = "cd pilab\nsource .venv/bin/activate"
-    said = offline(
-        f"{install}\n{activate}\n{MAIN_JOB}",
-        tmp_path,
-    )
+
+@pytest.mark.slow
+def test_a_bundle_installs_and_runs_the_main_job_with_no_network(installed):
+    home, said = installed
+    assert "Lesson 01" in (home / "usb stick/site/lessons/01_estimating_pi.html").read_text()
     assert "MPI: this machine's own" in said and "% Time" in said and "Solved" in said
-    assert not (tmp_path / "pilab/.venv/bin/mpirun").exists()
+    assert not (home / "pilab/.venv/bin/mpirun").exists()
+    assert not [*home.rglob("quiz.*"), *home.rglob("instructor-guide.*")]
 
-    said = offline(f"{install} --mpi bundled\n{activate}\npilab check 11", tmp_path)
+
+@pytest.mark.slow
+@pytest.mark.rare
+def test_installing_again_can_change_the_mpi_and_keeps_the_learners_work(installed):
+    said = install_and_run(installed[0], "--mpi bundled", "pilab check 11")
     assert "MPI: MPICH, from the bundle" in said and "Solved" in said
 
-    # The installed pilab has no source and no index, and still makes the same bundle.
-    (bundle / "wheels").rename(tmp_path / "index")
-    [from_clone] = tmp_path.glob("index/pilab-*")
-    packed = from_clone.read_bytes()
-    from_clone.unlink()
-    index = f"PIP_CONFIG_FILE=/dev/null PIP_NO_INDEX=1 PIP_FIND_LINKS={tmp_path}/index"
-    offline(f"{index} pilab/.venv/bin/pilab bundle again", tmp_path)
-    assert (tmp_path / "again/wheels" / from_clone.name).read_bytes() == packed
+
+@pytest.mark.slow
+@pytest.mark.rare
+def test_an_installed_pilab_with_no_source_and_no_index_makes_the_same_bundle(installed):
+    home, _ = installed
+    shutil.copytree(
+        home / "usb stick/wheels", home / "index", ignore=shutil.ignore_patterns("pilab-*")
+    )
+    index = f"PIP_CONFIG_FILE=/dev/null PIP_NO_INDEX=1 PIP_FIND_LINKS={home}/index"
+    offline(f"{index} pilab/.venv/bin/pilab bundle again", home)
+    [from_clone] = home.glob("usb stick/wheels/pilab-*")
+    assert (home / "again/wheels" / from_clone.name).read_bytes() == from_clone.read_bytes()
 
 
 @pytest.mark.slow
+@pytest.mark.rare
 def test_the_set_for_a_64_bit_pi_resolves_completely(tmp_path):
     [pi] = chosen_targets(["pi"], ["3.13"])
     got = download(pack_pilab(tmp_path), list(extras_for(pi, hub=True)), pi, tmp_path)
@@ -80,6 +96,7 @@ def test_the_set_for_a_64_bit_pi_resolves_completely(tmp_path):
     assert all(wheel.stem.endswith(("-any", "_aarch64")) for wheel in wheels)
     compiled = {wheel.name.partition("-")[0] for wheel in wheels if "aarch64" in wheel.name}
     assert {"numpy", "mpi4py", "mpich", "line_profiler", "numba", "py_spy", "memray"} <= compiled
+    assert "msgspec" in compiled
 
 
 def test_the_hub_goes_only_to_linux_and_only_when_asked_for(tmp_path):
@@ -100,9 +117,11 @@ def test_the_packed_wheel_holds_the_source_and_the_starters(tmp_path):
                 assert packed == source.read_bytes()
 
 
-def test_a_bundle_that_cannot_be_made_leaves_the_folder_as_it_was(tmp_path):
+@pytest.mark.slow
+def test_a_bundle_that_cannot_be_made_leaves_the_folder_as_it_was(tmp_path, tmp_path_factory):
     no_index = {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
-    finished = pilab("bundle", tmp_path, env=no_index)
+    course = write_course(tmp_path_factory.mktemp("course"), "lessons = [0]")
+    finished = pilab("bundle", tmp_path, "--course", course, env=no_index)
     assert finished.returncode == 1 and "made while online" in finished.stderr
     assert not list(tmp_path.iterdir())
 

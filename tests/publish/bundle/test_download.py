@@ -1,36 +1,14 @@
 """Real pip, choosing among small wheels in a folder, for machines unlike this one."""
 
-import os
-
 import pytest
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.publish.bundle import download as bundle_download
 from pilab.publish.bundle.download import download, unmet
 from pilab.publish.bundle.targets import chosen_targets
-from pilab.publish.bundle.wheel import write_wheel
 
 [PI] = chosen_targets(["pi"], ["3.13"])
 [MAC] = chosen_targets(["mac"], ["3.12"])
-
-
-@pytest.fixture
-def wheel(tmp_path, monkeypatch):
-    """Makes a wheel in the only place where pip will look."""
-    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-
-    def make(name, *needs, tag="py3-none-any"):
-        lines = ["Metadata-Version: 2.1", f"Name: {name}", "Version: 1.0"]
-        lines += ["Provides-Extra: fast", "Provides-Extra: lab"]
-        lines += [f"Requires-Dist: {need}" for need in needs]
-        about = {"METADATA": "\n".join(lines), "WHEEL": f"Wheel-Version: 1.0\nTag: {tag}"}
-        files = {f"{name}-1.0.dist-info/{file}": text.encode() for file, text in about.items()}
-        return write_wheel(tmp_path / f"{name}-1.0-{tag}.whl", files)
-
-    make("pip")
-    return make
 
 
 def names(got):
@@ -69,8 +47,9 @@ def test_a_needed_package_with_no_wheel_is_named(wheel, tmp_path):
 
 @pytest.mark.slow
 def test_a_pip_that_judged_markers_by_this_machine_would_be_caught(wheel, tmp_path, monkeypatch):
-    deaf = bundle_download._PIP_FOR_TARGET.replace("markers.default_environment = ", "")
-    monkeypatch.setattr(bundle_download, "_PIP_FOR_TARGET", deaf)
+    plain = tmp_path / "plain_pip.py"
+    plain.write_text("import runpy, sys; del sys.argv[1]; runpy.run_module('pip', {}, '__main__')")
+    monkeypatch.setattr(bundle_download, "PIP_FOR_TARGET", plain)
     [future_mac] = chosen_targets(["mac"], ["3.99"])
     with pytest.raises(PilabError, match="pip left out later"):
         download(wheel("app", 'later; python_version == "3.99"'), [], future_mac, tmp_path)

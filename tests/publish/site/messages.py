@@ -10,7 +10,11 @@ PASTED = {
         "ModuleNotFoundError: No module named 'line_profiler'",
         "ModuleNotFoundError: No module named 'numpy'",
         "ModuleNotFoundError: No module named 'matplotlib'",
+        "ModuleNotFoundError: No module named 'mpi4py'",
     ],
+    "'pi_helpers'": ["ModuleNotFoundError: No module named 'mpi_guard'"],
+    "name ... is not defined": ["NameError: name 'np' is not defined. Did you mean: 'n'?"],
+    "non-breaking space": ["SyntaxError: invalid non-printable character U+00A0"],
     "externally-managed": ["error: externally-managed-environment"],
     "not inside a pilab workspace": [
         "python: can't open file '/home/u17/code/serial_numpi.py': [Errno 2] No such file or "

@@ -13,7 +13,7 @@ from pilab.publish.render.maths import formula_html
 from pilab.publish.site.build import build_site, site_of
 from tests.support.commands import ROOT, pilab
 
-FOR_INSTRUCTORS = {"docs/instructor-guide.html", "docs/quiz.html"}
+FOR_INSTRUCTORS = {"docs/instructor-guide.html", "docs/lesson-notes.html", "docs/quiz.html"}
 
 
 @pytest.fixture
@@ -46,9 +46,11 @@ def test_the_guide_its_notes_and_the_quiz_are_only_on_the_instructors_site(site,
     assert "docs/instructor-guide.html" in instructors_site.files
     assert b"Type live:" in instructors_site.files["slides/05_first_steps_in_mpi.html"]
     assert not [name for name, content in site.files.items() if b"Type live:" in content]
+    index, whole = (each.files["assets/search-index.js"] for each in (site, instructors_site))
+    assert all(name.encode() in whole and name.encode() not in index for name in FOR_INSTRUCTORS)
 
 
-@pytest.mark.parametrize("name", ["instructor-guide", "quiz"])
+@pytest.mark.parametrize("name", ["instructor-guide", "quiz", "Quiz.old"])
 def test_a_link_to_a_page_for_instructors_is_text_on_the_learners_site(course, name):
     (course / "docs").mkdir()
     (course / f"docs/{name}.md").write_text("# Secret\n\n## Part")
@@ -98,7 +100,8 @@ def test_a_search_finds_no_check_hint_or_solution(course):
     _, site = home_of(course, "[checks](../exercises/01_count_hits/test_count_hits.py)")
     assert b"Spoilt" in site.files["exercises/01_count_hits.html"]
     index = site.files["assets/search-index.js"]
-    assert b"TODO" in index and b"Spoilt" not in index and b"test_count_hits" not in index
+    assert b"From darts to pi" in index
+    assert not [word for word in (b"Spoilt", b"TODO", b"test_count_hits") if word in index]
 
 
 @pytest.mark.parametrize(
@@ -140,6 +143,34 @@ def test_a_fault_in_a_page_is_reported_and_the_site_is_still_built(course, body,
     [reported] = site.problems
     assert reported.startswith("lessons/index.md: ") and problem in reported
     assert "example.org" not in html and "work/mine.txt" not in site.files
+
+
+def test_data_in_the_programs_folder_is_linked_to_and_not_shown(course):
+    data = {"towns.csv": b"Li\xe8ge", "grid.bin": b"\0\1", "long.txt": b"1\n" * 200_000}
+    for name, content in data.items():
+        (course / "code" / name).write_bytes(content)
+    _, site = home_of(course, " ".join(f"[data](../code/{name})" for name in data))
+    assert not site.problems
+    for name, content in data.items():
+        assert site.files[f"code/{name}"] == content and f"code/{name}.html" not in site.files
+
+
+def test_the_menu_sorts_the_manual_as_its_index_does(course):
+    (course / "docs").mkdir()
+    for name in "abcd":
+        (course / f"docs/{name}.md").write_text(f"# Page {name}")
+    (course / "docs/index.md").write_text(
+        "# The manual\n\nSee [a](a.md), and [what changed](../CHANGELOG.md).\n\n"
+        "## Learners\n\n| Page | |\n|-|-|\n| [d](d.md), [b](b.md) | Not [c](c.md) |\n\n"
+        "## Instructors\n\n| Page |\n|-|\n| [quiz](quiz.md) |\n| [c](c.md) |\n| [b](b.md) |\n"
+    )
+    _, site = home_of(course, "")
+    menu = site.files["index.html"].decode().partition("Reference</summary>")[2]
+    assert re.findall(r"<summary>([^<]+)|docs/(\w+)\.html", menu) == [
+        *[("", "index"), ("Learners", ""), ("", "d"), ("", "b")],
+        *[("Instructors", ""), ("", "c"), ("Other pages", ""), ("", "a")],
+    ]
+    assert not site.problems
 
 
 def test_markup_in_a_program_or_a_title_stays_text(course):

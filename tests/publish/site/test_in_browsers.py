@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from pilab.course.lessons import lessons_in, read_lesson
+from tests.publish.conftest import sweep
 from tests.publish.site.messages import PASTED
 from tests.support.commands import ROOT
 from tests.support.pdfs import pages_and_points
@@ -51,6 +52,7 @@ def pixels(tab, selector):
     return float(tab.style(selector, "fontSize").removesuffix("px"))
 
 
+@sweep
 def test_every_page_loads_with_its_pictures_and_fits_a_phone(tab, site):
     """One program stands for all, and in Firefox, which opens pages slowly, a few exercises do."""
     pages = [name for name in site.files if re.fullmatch(r"(?!slides/)[^.]*\.html", name)]
@@ -91,16 +93,38 @@ def test_search_finds_a_section_and_goes_to_it(tab):
 
 def test_search_takes_punctuation_and_markup_as_text(tab):
     search_on(tab, "index.html")
-    tab.run(PASTE, "inside_circle(samples")
-    assert tab.seen("dialog mark")[0] == "inside_circle(samples"
+    tab.run(PASTE, "Sendrecv(outgoing")
+    assert tab.seen("dialog mark")[0] == "Sendrecv(outgoing"
     tab.run(PASTE, "<img src=x> [*")
     assert "No section" in tab.seen("[role=status]")[0] and not tab.seen("dialog img")
 
 
-def test_a_topic_leads_first_to_its_lesson_and_never_to_a_check(tab):
+def test_a_term_leads_to_its_place_in_the_glossary_and_then_to_its_lesson(tab):
     search_on(tab, "index.html")
-    found = [address for _, address in tab.run(PASTE, "deadlock")]
-    assert "/lessons/" in found[0] and not [each for each in found if "/test_" in each]
+    for typed in ("deadlock", "Deadlocks"):
+        first, *others = [address for _, address in tab.run(PASTE, typed)]
+        assert first.endswith("glossary.html#term-deadlock")
+        assert any("/lessons/05_" in each for each in others[:5])
+    tab.press("Enter")
+    at(tab, "Glossary")
+    tab.until("document.querySelector('tr:target').getBoundingClientRect().bottom < innerHeight")
+    assert tab.seen("tr:target")[0].startswith("Deadlock")
+
+
+def test_the_first_result_for_an_error_shows_its_whole_fix(tab):
+    search_on(tab, "index.html")
+    tab.run(PASTE, "ModuleNotFoundError: No module named 'mpi4py'")
+    (row,) = tab.value("searchIndex.filter(entry => entry.heading.includes(`named 'numpy'`))")
+    assert "activate" in row["fix"] and row["fix"] in tab.seen("dialog li")[0]
+
+
+def test_projector_mode_can_be_left_in_a_narrow_window(tab):
+    tab.open(LESSON)
+    tab.click("#projector-button")
+    tab.open(LESSON, PHONE)
+    assert not tab.value(SCROLLS_SIDEWAYS)
+    tab.click("#projector-button")
+    assert not tab.value("document.documentElement.classList.contains('projector')")
 
 
 def test_a_pasted_error_leads_to_its_row_of_the_troubleshooting_page(tab):
@@ -119,7 +143,7 @@ def test_a_pasted_error_leads_to_its_row_of_the_troubleshooting_page(tab):
 
 def test_every_message_in_the_table_is_found_amid_a_readers_own_words(tab):
     search_on(tab, "index.html")
-    for entry in tab.value("searchIndex.filter(entry => entry.messages)"):
+    for entry in tab.value("searchIndex.filter(entry => entry.messages.length)"):
         for message in (each for each in entry["messages"] if len(each.split()) > 2):
             line = f"[pi7:4127] /home/u17/my pilab/work/x.py:12: {message.replace('...', 'x 42')}"
             assert entry["heading"] in [heading for heading, _ in tab.run(PASTE, line)[:3]], line
@@ -150,12 +174,12 @@ def test_a_copy_button_copies_the_block_and_output_has_none(tab):
     tab.click(".copyable button")
     block = read_lesson(ROOT / "lessons/01_estimating_pi.md").blocks()[0]
     assert tab.value("window.copied") == block.content.rstrip()
-    tab.value("document.querySelector('.output').scrollIntoView()")
+    tab.value("document.querySelector('article > .output').scrollIntoView()")
     assert tab.seen(".output pre") and not tab.seen(".output:not(.held) button")
 
 
 def test_the_output_after_a_prediction_waits_for_its_answer(tab):
-    tab.open(LESSON, (1280, 2000))
+    tab.open("lessons/16_faster_python.html", (1280, 2000))
     tab.value("(window.held = document.querySelector('.held')).scrollIntoView({block: 'center'})")
     assert tab.seen(".held button") and not tab.seen(".held pre")
     tab.click(".answer:has(~ .held) summary")
@@ -221,25 +245,26 @@ def test_a_projector_shows_large_text_and_whole_lines_of_code(tab, size):
 
 
 def test_switching_to_the_projector_keeps_the_readers_place(tab):
-    tab.open(f"{LESSON}#practise")
+    tab.open(f"{LESSON}#the-error-bar")
     tab.value("document.getElementById('projector-button').click()")  # with no scrolling to it
-    assert tab.seen("#practise")
+    assert tab.seen("#the-error-bar")
 
 
+@sweep
 def test_on_a_projector_figures_fill_the_screen_and_nothing_gives_an_answer_away(tab):
     for lesson in lessons_in(ROOT):
         tab.open(f"lessons/{lesson.path.stem}.html")
         if not tab.value("document.documentElement.classList.contains('projector')"):
             tab.click("#projector-button")
         sizes = tab.value(
-            "[...document.querySelectorAll('article img')].map(i => [i.width, i.height])"
+            "[...document.querySelectorAll('article > p img')].map(i => [i.width, i.height])"
         )
         assert all(width > 1150 and height < 680 for width, height in sizes), lesson.path
         answers = tab.value("document.querySelectorAll('details.answer').length")
         assert answers >= lesson.text.count("\n**Predict:**") and not tab.run(EARLY), lesson.path
-    tab.value("document.querySelector('.output').scrollIntoView()")
+    tab.value("document.querySelector('article > .output').scrollIntoView()")
     assert not tab.seen(".output pre")
-    tab.click(".output button")
+    tab.click("article > .output button")
     assert len(tab.seen(".output pre")) == 1
 
 

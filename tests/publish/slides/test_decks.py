@@ -1,16 +1,41 @@
-"""What of a lesson goes on its slides, and what in the notes."""
+"""The format of a deck, the stock decks' references, and the plain deck."""
 
+import re
 import shutil
 
 import pytest
 
-from pilab.course.lessons import lessons_in
-from pilab.publish.render.markdown import Renderer
-from pilab.publish.render.pages import contents_of
-from pilab.publish.slides.decks import decks_of
+from pilab.course.exercises import Exercise
+from pilab.course.model import Course
+from pilab.course.overlay.compose import composed
+from pilab.course.overlay.trimming import trim
+from pilab.course.slides.deck import deck_of
+from pilab.course.slides.references import STOCK_DECKS
+from pilab.course.slides.shown import Listing, ShownLine
+from pilab.course.syllabus import syllabus_of
+from pilab.publish.site.build import site_of
+from tests.publish.slides.look import whole_decks
+from tests.publish.slides.standard import faults_in_writing
 from tests.support.commands import ROOT
+from tests.support.courses import SITE, write_course
 
-PREDICTION = """**Predict:** Which?
+LESSON = """# Lesson 80: Ours
+
+**Question:** Why?
+
+**Time:** 5 minutes
+
+## Guess
+
+Some prose.
+
+```python
+one = 1
+two = "<b>"
+three = 3
+```
+
+**Predict:** Which?
 
 - **A.** This
 - **B.** That
@@ -18,82 +43,191 @@ PREDICTION = """**Predict:** Which?
 <details>
 <summary>Answer</summary>
 
-**B.** Because.
+**B.** Because. And more.
 
-</details>"""
+</details>
+
+## Run
+
+```bash
+run first
+```
+
+```text
+took 1.5 s
+...
+done
+```
+
+Once more:
+
+```bash
+run first
+```
+
+```text
+again
+```
+
+| Name | Meaning |
+|---|---|
+| a | kept |
+| b | dropped |
+
+![Bars](figures/a.png)
+
+## Key points
+
+- Remember.
+
+Next: another lesson.
+"""
+
+
+def write_material(root, script=None, lesson=LESSON, name="80_ours.md"):
+    for folder in ("decks", "figures"):
+        (root / "lessons" / folder).mkdir(parents=True, exist_ok=True)
+    shutil.copy(ROOT / "lessons/figures/02_profile.png", root / "lessons/figures/a.png")
+    (root / "lessons/index.md").write_text("# Home")
+    (root / "lessons" / name).write_text(lesson)
+    if script is not None:
+        (root / "lessons/decks" / name).write_text(script)
+    return root
+
+
+def decks_in(root):
+    course, syllabus = Course(root), syllabus_of(root)
+    return {number: deck_of(course, each, syllabus) for number, each in course.lessons.items()}
 
 
 @pytest.fixture
-def slides_of(tmp_path):
-    def convert(body):
-        (tmp_path / "lessons").mkdir(exist_ok=True)
-        (tmp_path / "lessons/index.md").write_text("# Home")
-        (tmp_path / "lessons/01_estimating_pi.md").write_text(body)
-        contents = contents_of(tmp_path)
-        [deck] = decks_of(Renderer(tmp_path, contents.addresses), contents)
-        return [(each.kind, "".join(each.body), "".join(each.notes)) for each in deck.slides]
-
-    return convert
+def deck(tmp_path):
+    return lambda *args, **options: decks_in(write_material(tmp_path, *args, **options)).popitem()[
+        1
+    ]
 
 
-def test_every_lesson_has_a_deck_with_its_question_figures_answers_and_key_points(site):
-    for lesson in lessons_in(ROOT):
-        deck = site.files[f"slides/{lesson.path.stem}.html"].decode()
-        assert all(part in deck for part in ("Question:", "You will learn to:", "<h2>Key points"))
-        assert deck.count('data-kind="question"') >= lesson.text.count("\n**Predict:**")
-        assert deck.count('src="../lessons/figures/') >= lesson.text.count("](figures/")
-        assert "<details" not in deck and "&lt;p&gt;" not in deck
+def shown_in(deck, kind):
+    return [each for slide in deck.slides for each in slide.shown if isinstance(each, kind)]
 
 
-def test_the_question_is_on_the_first_slide_and_the_objectives_on_the_second(slides_of):
-    first, second = slides_of(
-        "# T\n\n**Question:** Why?\n\n**Aims:**\n\n- a\n\n**Time:** 5 minutes"
-    )
-    assert "Why?" in first[1] and "5 minutes" in first[1]
-    assert "Aims:" in second[1] and "<li>a</li>" in second[1]
+def test_every_reference_of_every_stock_deck_holds():
+    decks = whole_decks(Course(ROOT)).values()
+    assert [fault for deck in decks for fault in faults_in_writing(deck)] == []
+    assert {deck.script for deck in decks if deck.script} == set(STOCK_DECKS.glob("*.md"))
 
 
-def test_a_command_has_its_lead_and_its_output_and_the_prose_is_in_the_notes(slides_of):
-    blocks = "<!-- timings -->\n```bash\nls\n```\n\n<!-- timings -->\n```text\nfiles\n```"
-    _, (_, body, notes) = slides_of(
-        f"# T\n\n## S\n\nFirst.\nRun `a. b` **so. Now**:\n\n{blocks}\n\nSee?"
-    )
-    assert body.startswith("<p>Run <code>a. b</code> <strong>so. Now</strong>:</p>")
-    assert "files" in body.partition('class="fragment"')[2]
-    assert "First." in notes and "See?" in notes and "See?" not in body
+def test_stock_references_survive_new_timings_and_rewrapped_prose(tmp_path):
+    for name in ("code", "exercises", "solutions"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    (tmp_path / "lessons").mkdir()
+    for lesson in Course(ROOT).lessons.values():
+        text = lesson.text
+        for block in lesson.blocks():
+            if block.is_output and block.notes.keys() & {"timings", "numbers"}:
+                retimed = re.sub(r"\d+\.\d{1,4}(?!\d)", "7.7", block.content)
+                text = text.replace(block.content, retimed)
+        for part in lesson.parts:
+            if part.kind == "paragraph" and not part.label:
+                text = text.replace(f"\n{part.text}\n", f"\n{' '.join(part.text.split())}\n")
+        (tmp_path / "lessons" / lesson.path.name).write_text(text)
+    assert [deck.fault for deck in decks_in(tmp_path).values() if deck.fault] == []
 
 
-def test_a_prediction_keeps_its_options_and_holds_back_its_answer(slides_of):
-    _, (kind, body, _) = slides_of(f"# T\n\n## S\n\n{PREDICTION}")
-    asked, _, answer = body.partition('class="answer fragment"')
-    assert kind == "question" and "That" in asked and "Because" in answer
+@pytest.mark.slow
+def test_decks_follow_a_course_into_a_workspace_and_add_no_file_to_it(tmp_path):
+    settings = SITE.replace("[0, 2, 1, 5, 7]", f"{list(Course(ROOT).lessons)}\nexercises = [4]")
+    with composed(write_course(tmp_path, settings.replace(', "blue"', ""))) as course:
+        trim(course.root, course.own)
+        decks = decks_in(course.root)
+        assert [deck.fault for deck in decks.values() if deck.fault] == []
+        assert decks[2].script.parent == STOCK_DECKS and not list(course.root.rglob("decks"))
+        assert [each.number for d in decks.values() for each in shown_in(d, Exercise)] == [4]
 
 
-def test_a_fold_for_specialists_is_only_in_the_notes(slides_of):
-    fold = "<details><summary>More</summary>\n\n## Deep\n\n```bash\nrare\n```\n\n</details>"
-    _, (_, body, notes) = slides_of(f"# T\n\n## S\n\nOne. Two. A **term**.\n\n{fold}")
-    assert body == "<p>One. A <strong>term</strong>.</p>" and "rare" in notes
+def test_lines_are_chosen_marked_and_cut_by_their_words(deck):
+    made = deck("## T\n\n@code two =\nshow: one .. three\nhide: two\nmark: three\ncut: = 1")
+    rows = [ShownLine("one …"), ShownLine("three = 3", is_marked=True, follows_gap=True)]
+    assert shown_in(made, Listing) == [Listing("Python", "python", rows)]
 
 
-def test_each_exercise_has_a_slide_before_the_key_points_and_no_hint(slides_of, tmp_path):
-    shutil.copytree(ROOT / "exercises/01_count_hits", tmp_path / "exercises/01_count_hits")
-    (tmp_path / "exercises/01_count_hits/hints.md").write_text("## Hint 1\n\nSpoilt")
-    _, (kind, body, notes), last = slides_of("# T\n\n## Key points\n\n- a")
-    assert kind == "exercise" and "pilab check 1" in body and "Spoilt" not in body + notes
-    assert last[0] == "bullet_list"
+def test_output_is_found_by_its_command_and_shows_where_lines_are_left_out(deck):
+    made = deck("## T\n\n@output run first\nafter: ## Run\n\n@output run first\nafter: Once more")
+    first, second = shown_in(made, Listing)
+    assert first.rows == [ShownLine("took 1.5 s"), ShownLine("done", follows_gap=True)]
+    assert second.rows == [ShownLine("again")]
 
 
-def test_an_exercise_slide_does_not_announce_what_it_leaves_out(slides_of, tmp_path):
-    shutil.copytree(ROOT / "exercises/01_count_hits", tmp_path / "exercises/01_count_hits")
-    page = tmp_path / "exercises/01_count_hits/README.md"
-    title, rest = page.read_text().split("\n", 1)
-    page.write_text(f"{title}\n\nA file grows. It looks like this:\n\n    1,2\n{rest}")
-    _, (_, body, notes) = slides_of("# T")
-    assert "<p>A file grows.</p>" in body and "like this" not in body and "like this" in notes
+def test_a_table_keeps_its_head_and_an_answer_can_stop_early(deck):
+    made = deck("## T\n\n@text Meaning\nshow: kept\n\n@predict Which\nuntil: And")
+    table, question = made.slides[1].shown
+    assert table.markdown == "| Name | Meaning |\n|---|---|\n| a | kept |"
+    assert (question.id, question.answer.strip()) == ("80.1", "**B.** Because.")
+
+
+def test_columns_pauses_and_notes(deck):
+    script = "## T\n\na\n\n@left\n\nb\n\n@right\n\n@pause\n\nc\n\n@below\n\nd\n\n@notes\n\ne"
+    slide = deck(script).slides[1]
+    layout = [[[(p.shown.markdown, p.step) for p in c] for c in band] for band in slide.bands]
+    assert layout == [[[("a", 0)]], [[("b", 0)], [("c", 1)]], [[("d", 1)]]]
+    assert [note.markdown for note in slide.notes] == ["e"]
 
 
 @pytest.mark.parametrize(
-    "body", ["", "No title.", "# T\n\n## Empty", "# T\n\n<details>\n\nNever shut"]
+    ("directive", "cause"),
+    [
+        ("@code four", "has 0 matches"),
+        ("@code run first", "has 2 matches"),
+        ("@code one\nshow: four", "no line has `four`"),
+        ("@code one\nshow: three .. one", "no line has `three .. one`"),
+        ("@code one\nshow: one\nmark: two", "no line has `two`"),
+        ("@code one\nhide: =", "no line is left"),
+        ("@code one\nshwo: one", "no option of @code"),
+        ("@output one", "has 0 matches"),
+        ("@figure b.png", "has 0 matches"),
+        ("@file code/../lessons/index.md", "not a file in code/"),
+        ("@predict Who", "0 predictions"),
+        ("@exercise none", "no exercise `none`"),
+        ("@steps none\nstep: a", "needs one of"),
+        ("@cod one", "is not one of"),
+        ("@code", "needs some words"),
+        ("Look:\n@code one", "an empty line above"),
+    ],
 )
-def test_an_unfinished_lesson_still_has_a_deck(slides_of, body):
-    assert slides_of(body)[0][0] == "title"
+def test_a_broken_reference_is_named_with_its_line_and_gives_the_plain_deck(deck, directive, cause):
+    plain = deck().slides
+    made = deck(f"## T\n\n{directive}")
+    assert made.fault.startswith("80_ours.md, line 3: ") and cause in made.fault
+    assert made.slides == plain
+
+
+def test_a_lesson_with_no_slides_gets_a_plain_deck_that_says_so(tmp_path):
+    shutil.copytree(ROOT / "exercises/01_count_hits", tmp_path / "exercises/01_count_hits")
+    task = tmp_path / "exercises/01_count_hits/README.md"
+    task.write_text(task.read_text().replace("01_estimating_pi", "80_ours"))
+    page = site_of(write_material(tmp_path)).files["slides/80_ours.html"].decode()
+    title, asked, figure, exercise, points = page.split("<section")[1:]
+    assert "Why?" in title and "have only the lesson's figures" in title
+    assert "three" in asked and "Because" in asked.partition("answer fragment")[2]
+    assert "figures/a.png" in figure and "pilab check count_hits" in exercise
+    assert "Remember." in points and "Next:" not in page and "Some prose" not in page
+
+
+def test_only_the_fault_of_a_courses_own_deck_is_reported(tmp_path):
+    write_material(tmp_path, name="02_profiling.md")
+    site = site_of(write_material(tmp_path, "## T\n\n@code four"))
+    assert b"have only the lesson" in site.files["slides/02_profiling.html"]
+    assert [problem.partition(",")[0] for problem in site.problems] == ["80_ours.md"]
+
+
+def test_code_stays_text_and_a_file_saved_on_windows_reads_the_same(tmp_path):
+    write_material(tmp_path, "\ufeff## T\r\n\r\n@code one\r\nshow: two\r\n")
+    page = site_of(tmp_path).files["slides/80_ours.html"].decode()
+    assert "&lt;b&gt;" in page and "three" not in page
+
+
+@pytest.mark.parametrize(
+    "lesson", ["", "No title.", "# T\n\n## Empty", "# T\n\n<details>\n\nNever shut"]
+)
+def test_an_unfinished_lesson_still_has_a_deck(deck, lesson):
+    assert len(deck(lesson=lesson).slides) == 1

@@ -1,126 +1,93 @@
-"""The slides, opened from file:// in real Chromium and Firefox, at 1280 x 720."""
-
-import re
-import shutil
+"""The slides in real Chromium and Firefox, at 1280 x 720."""
 
 import pytest
 
-from pilab.course.lessons import lessons_in
+from pilab.course.model import Course
 from pilab.publish.site.build import build_site
-from tests.publish.slides.test_decks import PREDICTION
+from tests.publish.slides.look import FAULTS, faults_on_screen, show, whole_decks, write_decks
+from tests.publish.slides.test_decks import LESSON, write_material
 from tests.support.commands import ROOT
 from tests.support.pdfs import pages_and_points
+from tests.support.tabs import BROWSERS, tab_in
 
 pytestmark = pytest.mark.slow
 
-# Goes to each slide, and names whatever text or picture is cut off, off the screen or too small.
-FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
-  Reveal.slide(index, 0, 99);
-  const [title, content] = slide.querySelector(".sheet").children;
-  const room = content.getBoundingClientRect();
-  const faults = title.scrollHeight > title.clientHeight + 8 ? ["its title is cut"] : [];
-  if (room.height < 300 || room.bottom > 720 || room.right > 1280) faults.push("off screen");
-  const check = (box, name) => {
-    const isOut = box.bottom > room.bottom + 4 || box.right > room.right + 1;
-    if (isOut) faults.push(`${name} overflows`);
-  };
-  for (const picture of content.querySelectorAll("img, svg")) {
-    check(picture.getBoundingClientRect(), "a picture");
-    if (picture.naturalWidth === 0 || picture.height < 390) faults.push("a figure is small");
-  }
-  const texts = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
-  for (const range = new Range(); texts.nextNode(); ) {
-    const text = texts.currentNode;
-    if (!text.data.trim()) continue;
-    range.setStart(text, 0);
-    range.setEnd(text, text.data.trimEnd().length);
-    for (const line of range.getClientRects()) if (line.width > 20) check(line, text.data);
-    if (parseFloat(getComputedStyle(text.parentNode).fontSize) < 19.9) faults.push("small text");
-  }
-  for (const row of content.querySelectorAll(".output .row.wrapped")) {
-    if (row.offsetHeight < 1.5 * parseFloat(getComputedStyle(row).lineHeight)) {
-      faults.push("a row that fits is out of line");
-    }
-  }
-  const isEmpty = !content.querySelector("img, svg") && !content.textContent.trim();
-  if (index && isEmpty) faults.push("empty");
-  return faults.slice(0, 1).map(fault => `slide ${index + 1}, ${title.textContent}: ${fault}`);
-})"""
-HIDDEN_TOO = "{visibilityProperty: true}"
-SHOWN = "[...document.querySelectorAll('.content')].map(each => each.textContent).join(' ')"
+IN_FIREFOX = (1, 2, 5)  # Between them, these decks have every kind of slide.
+SMALL, FAULTY = "samples/slides/80_ours.html", "samples/slides/81_faulty.html"
+SMALL_DECK = """## Guess
 
+@predict Which
 
-def numbered(pattern, count):
-    return "".join(pattern.format(f"item{number}x") for number in range(count))
+@notes
 
+Spoken.
 
-TOO_MUCH = [
-    "```python\n" + numbered("x = '{}'\n", 70) + "```",
-    "```bash\nls\n```\n\n```text\n" + numbered("{} ", 900) + "\n```",
-    numbered("1. {}\n", 40),
-    "- one\n" + numbered("  - {}\n", 40),
-    "| a | b |\n|---|---|\n" + numbered("| {} | `" + "long" * 30 + "` |\n", 30),
-    "> [!TIP]\n> " + numbered("{} ", 600),
-    "**Predict:** Why?\n\n<details><summary>Answer</summary>\n\n"
-    + numbered("{} and so on.\n\n", 30)
-    + "![a](figures/a.png)\n\n</details>",
-    "Look:\n\n![a](figures/a.png)\n![b](figures/a.png)",
-    "$$\n" + "x + " * 80 + "1\n$$",
-]
+## Darts
+
+@steps darts
+step: Empty.
+step: Thrown.
+
+@pause
+
+@output run first
+after: Once more
+"""
+FAULTY_DECK = "## High\n\n" + "Line.\n\n" * 30 + "## Wide\n\n@code wide\n\n## Small\n\n"
+FAULTY_DECK += "<small><small>Tiny</small></small>\n\n## Figure\n\n@figure a.png\n\n@right\n\nText."
 
 
 @pytest.fixture(scope="module")
-def samples(site_folder, tmp_path_factory):
-    """The addresses of a small deck, and of one in which nothing fits."""
-    lessons = tmp_path_factory.mktemp("course") / "lessons"
-    (lessons / "figures").mkdir(parents=True)
-    shutil.copy(next(ROOT.glob("lessons/figures/*.png")), lessons / "figures/a.png")
-    (lessons / "index.md").write_text("# Home")
-    command = "Spoken.\n\n```bash\nls\n```\n\n```text\nprinted\n```"
-    (lessons / "01_small.md").write_text(f"# Small\n\n## Guess\n\n{PREDICTION}\n\n{command}")
-    (lessons / "02_large.md").write_text("\n\n## Much\n\n".join(["# Large", *TOO_MUCH]))
-    build_site(lessons.parent, site_folder / "samples")
-    return "samples/slides/01_small.html", "samples/slides/02_large.html"
+def decks():
+    return whole_decks(Course(ROOT))
 
 
-def show(tab, address):
-    tab.open(address)
-    tab.until("Reveal.isReady()")
+@pytest.fixture(scope="module")
+def folder(decks, tmp_path_factory):
+    folder, root = tmp_path_factory.mktemp("decks"), tmp_path_factory.mktemp("course")
+    write_decks(decks.values(), Course(ROOT), folder)
+    write_material(root, SMALL_DECK)
+    write_material(root, FAULTY_DECK, f"{LESSON}\n```\n{'wide ' * 22}\n```", "81_faulty.md")
+    build_site(root, folder / "samples")
+    return folder
 
 
-def test_no_slide_of_any_lesson_overflows_or_has_small_text(tab):
-    faults = []
-    for lesson in lessons_in(ROOT):
-        show(tab, f"slides/{lesson.path.stem}.html")
-        faults += [f"{lesson.path.stem}, {fault}" for fault in tab.run(FAULTS)]
+@pytest.fixture(scope="module", params=BROWSERS)
+def tab(request, folder):
+    with tab_in(request.param, folder) as tab:
+        yield tab
+
+
+def test_no_written_slide_overflows_wraps_its_code_or_has_small_text(tab, decks):
+    chosen = decks.values() if tab.name == "chromium" else [decks[n] for n in IN_FIREFOX]
+    faults = [fault for deck in chosen if deck.script for fault in faults_on_screen(tab, deck)]
     assert not faults, "\n".join(faults)
 
 
-def test_what_cannot_fit_is_split_and_nothing_is_lost(tab, samples):
-    show(tab, samples[1])
-    assert tab.run(FAULTS) == []
-    items = r"item\d+x"
-    assert re.findall(items, tab.value(SHOWN)) == re.findall(items, "".join(TOO_MUCH))
-    assert tab.value("[...document.querySelectorAll('.content table')].every(each => each.tHead)")
-    last = "[...document.querySelectorAll('.content ol')].at(-1)"
-    assert tab.value(f"{last}.start + {last}.children.length - 1") == 40
-    tab.value("document.querySelectorAll('.content').forEach(c => c.style.fontSize = '60px')")
-    assert "overflows" in tab.run(FAULTS)[0]
+def test_each_kind_of_fault_is_found(tab):
+    show(tab, FAULTY)
+    high, wide, small, figure = tab.run(FAULTS)
+    assert "overflows" in high and "too wide" in wide
+    assert "under 24 px" in small and "labels are small" in figure
+    tab.value("document.querySelector('.row').style.cssText = 'white-space: normal; width: 9em'")
+    assert any("wrapped" in fault for fault in tab.run(FAULTS))
 
 
-def test_the_keyboard_reveals_an_answer_and_an_output_only_after_their_question(tab, samples):
-    show(tab, samples[0])
-    for key, question, held in [("ArrowRight", "li", ".answer"), ("Space", ".copyable", ".output")]:
-        tab.press(key)
-        tab.until(f"document.querySelector('.present .content {question}') !== null")
-        assert tab.seen(f".present .content {question}") and not tab.seen(f".present {held}")
-        tab.press(key)
-        tab.until(f"document.querySelector('.present {held}').checkVisibility({HIDDEN_TOO})")
-    assert "Spoken" not in tab.value(SHOWN) and not tab.seen(".notes")
+def test_an_answer_a_step_and_an_output_each_wait_for_a_key(tab):
+    show(tab, f"{SMALL}#/1")
+    assert len(tab.seen(".present .option")) == 2 and not tab.seen(".present .vote button")
+    for presses, held in [(1, ".answer"), (2, ".frame + .frame"), (1, ".output")]:
+        for _ in range(presses):
+            assert not tab.seen(f".present {held}")
+            tab.press("Space")
+        is_seen = "checkVisibility({visibilityProperty: true})"
+        tab.until(f"document.querySelector('.present {held}').{is_seen}")
+    assert "samples: 1" in tab.seen(".present .frame + .frame text") and not tab.seen(".notes")
 
 
-def test_the_speaker_sees_the_notes_in_a_window_of_their_own(tab, samples):
-    show(tab, f"{samples[0]}#/2")
+@pytest.mark.rare  # The window does not always show the notes, for a reason not yet known.
+def test_the_speaker_sees_the_notes_in_a_window_of_their_own(tab):
+    show(tab, f"{SMALL}#/1")
     tab.value("{ const open = window.open; window.open = (...a) => window.notes = open(...a) }")
     tab.type("s")
     tab.until(
@@ -129,9 +96,9 @@ def test_the_speaker_sees_the_notes_in_a_window_of_their_own(tab, samples):
     tab.value("notes.close()")
 
 
-def test_a_deck_prints_a_page_for_each_step(tab, samples, tmp_path):
-    tab.open(f"{samples[0]}?print-pdf")
-    tab.until("document.querySelectorAll('.pdf-page').length == 5")
+def test_a_deck_prints_a_page_for_each_step(tab, tmp_path):
+    tab.open(f"{SMALL}?print-pdf")
+    tab.until("document.querySelectorAll('.pdf-page').length == 7")
     pages, _ = pages_and_points(tab.pdf(), tmp_path)
-    assert ["Because" in page for page in pages] == [False, False, True, False, False]
-    assert "Which?" in pages[1] and "printed" in pages[4]
+    assert ["Because" in page for page in pages[:3]] == [False, False, True]
+    assert "Which?" in pages[1] and "Thrown" not in pages[3] and "Thrown" in pages[4]

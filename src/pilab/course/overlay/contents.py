@@ -3,32 +3,35 @@
 import re
 from pathlib import Path
 
+from pilab.base.reading import read_text
+from pilab.base.storage import write_whole
 from pilab.course.exercises import exercises_in
-from pilab.course.lessons import read_lesson
-from pilab.course.material import read_text
-from pilab.course.overlay.settings import CourseSettings
+from pilab.course.lessons import INDEX, read_lesson
+from pilab.course.model import Course
+from pilab.course.routes import Route
 from pilab.course.timetable import timetable_of
 
 AT_HAND = """\
-Keep the [cheat sheet](cheat_sheet.md) and the [glossary](glossary.md) at hand. When something goes
-wrong, look the message up in [Troubleshooting](../docs/troubleshooting.md)."""
+Keep the [cheat sheet](cheat_sheet.md) and the [glossary](glossary.md) open.
+[Workspaces and exercises](../docs/learning.md) explains pilab's commands. When something goes
+wrong, look for the message in [Troubleshooting](../docs/troubleshooting.md)."""
 
 
-def write_index(
-    root: Path, settings: CourseSettings, lessons: list[str], introduction: Path | None
-) -> None:
-    """The order of its table is the order of the course, for everything that reads the material."""
-    index = root / "lessons" / "index.md"
-    parts = [f"# {_as_text(settings.title)}"]
-    if introduction:  # it is in place already, with its links mended
-        parts.append(re.sub(r"\A\s*# .*", "", read_text(index)).strip())
+def write_index(root: Path, route: Route, has_welcome: bool) -> None:
+    """The order of its table is the order of the course, for everything that reads the material.
+
+    An instructor's welcome is in the index's place already, with its links fixed.
+    """
+    course = Course(root)
+    parts = [f"# {_as_text(route.title)}"]
+    if has_welcome:
+        parts.append(re.sub(r"\A\s*# .*", "", read_text(root / INDEX)).strip())
     rows = ["| Lesson | The question |", "|---|---|"]
-    for name in lessons:
-        lesson = read_lesson(index.with_name(name))
-        rows.append(f"| [{name[:2]} {lesson.title}]({name}) | {lesson.question} |")
-    timetable = timetable_of(root, settings.lessons, settings.exercises, settings.start)
-    parts += ["\n".join(rows), AT_HAND, "## Timetable", timetable.as_markdown()]
-    index.write_text("\n\n".join(parts), encoding="utf-8")
+    for number in route.lessons:
+        lesson = course.lessons[number]
+        rows.append(f"| [{number:02} {lesson.title}]({lesson.path.name}) | {lesson.question} |")
+    parts += ["\n".join(rows), AT_HAND, "## Timetable", timetable_of(course, route).as_markdown()]
+    write_whole(root / INDEX, "\n\n".join(parts).encode())
 
 
 def _as_text(title: str) -> str:
@@ -40,8 +43,11 @@ def add_exercise_links(root: Path) -> None:
     for exercise in exercises_in(root):
         path = root / "lessons" / f"{exercise.lesson}.md"
         link = f"../exercises/{exercise.name}/README.md"
-        if path.is_file() and link not in (text := read_text(path)):
-            body, heading, points = text.partition("\n## Key points")
+        if path.is_file() and link not in (lesson := read_lesson(path)).text:
             item = f"- [Exercise {exercise.number:02}: {exercise.title}]({link})"
-            item += " (stretch)" * exercise.is_stretch
-            path.write_text(f"{body.rstrip()}\n\n{item}\n{heading}{points}", encoding="utf-8")
+            if exercise.is_stretch:
+                item += " (stretch)"
+            lines = lesson.text.split("\n")
+            end = lesson.key_points.lines.start if lesson.key_points else len(lines)
+            body, rest = "\n".join(lines[:end]), "\n".join(lines[end:])
+            write_whole(path, f"{body.rstrip()}\n\n{item}\n\n{rest}".encode())

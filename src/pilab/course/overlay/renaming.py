@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 
+from pilab.course.document import Document
 from pilab.course.overlay.settings import SiteCluster
 
 NODES_IN_LESSONS = 3
@@ -26,11 +28,18 @@ def with_site_nodes(text: str, cluster: SiteCluster, kept: Collection[str] = ())
         return cluster.nodes[(number - 1) % len(cluster.nodes)]
 
     def renamed(found: re.Match[str]) -> str:
-        if not (first := found[1] or found[2]):  # output that may name any node
+        if not (first := found[1] or found[2]):  # In output, "node0..." stands for any node.
             return ""
         return ",".join(map(site_name, range(int(first), int(found[3] or first) + 1)))
 
     return NODE.sub(renamed, text) if cluster.nodes else text
+
+
+def within_site_size(text: str, cluster: SiteCluster) -> str:
+    """Slurm refuses a job that asks for more nodes than the site has."""
+    if not cluster.nodes:
+        return text
+    return re.sub(r"(?<=--nodes=)\d+", lambda n: str(min(int(n[0]), len(cluster.nodes))), text)
 
 
 def with_site_directives(script: str, cluster: SiteCluster) -> str:
@@ -44,26 +53,28 @@ def with_site_directives(script: str, cluster: SiteCluster) -> str:
     return script[:end] + "".join(f"{line}\n" for line in lines) + script[end:]
 
 
-def page_for_site(text: str, cluster: SiteCluster, kept: Collection[str] = ()) -> str:
-    sections = re.split(r"(?=^## )", text, flags=re.MULTILINE)
-    return "".join(
-        section if _STAGED.search(section) else _section_for_site(section, cluster, kept)
-        for section in sections
-    )
+def page_for_site(page: Document, cluster: SiteCluster, kept: Collection[str] = ()) -> str:
+    """The page's text with the site's names, except in sections that stage a practice cluster."""
+    lines = [f"{line}\n" for line in page.text.removesuffix("\n").split("\n")]
+    languages = {block.lines.start: block.language for block in page.blocks()}
+    edges = {edge for block in page.blocks() for edge in (block.lines.start, block.lines.stop)}
+    pieces = []
+    for first, end in pairwise([0, *(each.lines.start for each in page.sections()), len(lines)]):
+        if _STAGED.search(section := "".join(lines[first:end])):
+            pieces.append(section)
+            continue
+        for start, stop in pairwise([first, *sorted(e for e in edges if first < e < end), end]):
+            text = with_site_nodes("".join(lines[start:stop]), cluster, kept)
+            pieces.append(_with_site_options(text, languages.get(start), cluster))
+    return "".join(pieces)
 
 
-def _section_for_site(section: str, cluster: SiteCluster, kept: Collection[str]) -> str:
-    parts = re.split(
-        r"(^```\w*\n.*?^```)", with_site_nodes(section, cluster, kept), flags=re.M | re.S
-    )
-    options = "".join(f" --{key}={value}" for key, value in cluster.options.items())
+def _with_site_options(text: str, language: str | None, cluster: SiteCluster) -> str:
+    """The text is a block in that language, or else the prose between two blocks."""
     partition = cluster.options.get("partition", STOCK_PARTITION)
-    for index, part in enumerate(parts):
-        if part.startswith("```bash"):
-            part = _JOB_COMMAND.sub(rf"\1{options} ", with_site_directives(part, cluster))
-        elif part.startswith("```text"):
-            part = _IN_SLURMS_TABLES.sub(lambda found: partition.rjust(len(found[0])), part)
-        elif "partition" in part:
-            part = part.replace(f"`{STOCK_PARTITION}`", f"`{partition}`")
-        parts[index] = part
-    return "".join(parts)
+    if language == "bash":
+        options = "".join(f" --{key}={value}" for key, value in cluster.options.items())
+        return _JOB_COMMAND.sub(rf"\1{options} ", with_site_directives(text, cluster))
+    if language == "text":
+        return _IN_SLURMS_TABLES.sub(lambda found: partition.rjust(len(found[0])), text)
+    return text.replace(f"`{STOCK_PARTITION}`", f"`{partition}`") if "partition" in text else text

@@ -1,7 +1,9 @@
 """Fetches the wheels that another machine needs, and proves that none is missing."""
 
 import email
+import errno
 import json
+import os
 import sys
 import tempfile
 import zipfile
@@ -18,17 +20,7 @@ from pilab.base.text import last_lines
 from pilab.publish.bundle.targets import Target
 
 DOWNLOAD_SECONDS = 3600
-
-# `pip download --platform` picks the target's wheels, but still judges `; sys_platform == ...`
-# by this machine, and has no option to do otherwise. So run pip with the target's answers.
-# Should a later pip ignore them, `unmet` notices.
-_PIP_FOR_TARGET = """\
-import json, runpy, sys
-from pip._vendor.packaging import markers
-facts = json.loads(sys.argv.pop(1))
-markers.default_environment = facts.copy
-runpy.run_module("pip", run_name="__main__")
-"""
+PIP_FOR_TARGET = Path(__file__).with_name("pip_for_target.py")
 _UNRESOLVED = ("No matching distribution", "ResolutionImpossible", "requires a different Python")
 
 
@@ -37,14 +29,14 @@ class NoWheels(PilabError):
 
 
 @dataclass(frozen=True)
-class Download:
+class WheelSet:
     target: Target
     wheels: list[Path]
-    left_out: list[str]  # extras that have no wheels for the target
+    left_out: list[str]  # These extras have no wheels for the target.
 
 
-def download(wheel: Path, extras: Sequence[str], target: Target, scratch: Path) -> Download:
-    """The wheel, all that it needs, pip to install them with, and each extra that can be had."""
+def download(wheel: Path, extras: Sequence[str], target: Target, scratch: Path) -> WheelSet:
+    """Gather the wheel, all that it needs, pip, and each extra that has wheels for the target."""
     try:
         # pip suits every target, so this fails only where nothing can be downloaded.
         installer = _pip_download("pip", target, scratch)
@@ -66,7 +58,7 @@ def download(wheel: Path, extras: Sequence[str], target: Target, scratch: Path) 
         return sorted({path.name: path for path in installer + wheels}.values(), key=_by_name)
 
     try:
-        return Download(target, fetch(extras), [])
+        return WheelSet(target, fetch(extras), [])
     except NoWheels:
         wheels = fetch([])
     kept: list[str] = []
@@ -76,7 +68,7 @@ def download(wheel: Path, extras: Sequence[str], target: Target, scratch: Path) 
         except NoWheels:
             continue
         kept.append(extra)
-    return Download(target, wheels, [extra for extra in extras if extra not in kept])
+    return WheelSet(target, wheels, [extra for extra in extras if extra not in kept])
 
 
 def _by_name(wheel: Path) -> str:
@@ -87,7 +79,7 @@ def _pip_download(requirement: str, target: Target, scratch: Path) -> list[Path]
     folder = Path(tempfile.mkdtemp(dir=scratch))
     finished = run(
         [
-            *(sys.executable, "-Pc", _PIP_FOR_TARGET, json.dumps(target.markers)),
+            *(sys.executable, "-P", PIP_FOR_TARGET, json.dumps(target.markers)),
             *("download", "--quiet", "--disable-pip-version-check", "--no-input"),
             *("--only-binary=:all:", "--implementation=cp", f"--python-version={target.python}"),
             *(f"--platform={tag}" for tag in target.platform.tags),
@@ -104,6 +96,11 @@ def _pip_download(requirement: str, target: Target, scratch: Path) -> list[Path]
         )
     if "No module named 'pip'" in said:
         raise PilabError("This Python has no pip.", f"Add it with: {sys.executable} -m ensurepip")
+    if any(os.strerror(number) in finished.stderr for number in (errno.ENOSPC, errno.EDQUOT)):
+        raise PilabError(
+            f"The disk is full. pip downloads into {scratch.parent} and into its own cache.",
+            "Free some space, or set TMPDIR to a folder on another disk.",
+        )
     if any(sign in finished.stderr for sign in _UNRESOLVED):
         raise NoWheels(
             f"A package that pilab needs has no wheel for {target}.",

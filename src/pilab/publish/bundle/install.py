@@ -65,7 +65,7 @@ def is_whole(wheel: Path) -> bool:
 
 
 def make_environment(folder: Path) -> Path:
-    """Returns its Python. pip comes from the bundle, as Debian's Python lacks ensurepip."""
+    """Make it, and return its Python. It gets no pip yet, since Debian lacks ensurepip."""
     python = folder / "bin" / "python"
     if (folder / "pyvenv.cfg").is_file() and python.exists():
         if not (folder / "lib" / f"python3.{sys.version_info.minor}").is_dir():
@@ -78,7 +78,7 @@ def make_environment(folder: Path) -> Path:
 
 
 def pip(python: Path, wheels: dict[str, Path], *arguments: str | Path) -> None:
-    """Run the bundle's pip, deaf to this machine's settings: a Pi's name an outside index."""
+    """Run the bundle's pip without this machine's settings, which on a Pi name an index online."""
     command: list[str | Path] = [python, "-I", wheels["pip"] / "pip", "--isolated"]
     command += [*arguments, "--quiet", "--disable-pip-version-check", "--root-user-action=ignore"]
     environment = {**os.environ, "PIP_CONFIG_FILE": os.devnull}
@@ -147,7 +147,7 @@ if __name__ == "__main__":
     try:
         main()
     except subprocess.SubprocessError:
-        sys.exit("The install did not finish. Mend what is reported above, and run it again.")
+        sys.exit("The install did not finish. Fix what is reported above, and run it again.")
     except OSError as error:
         sys.exit(f"The install did not finish: {error}")
     except KeyboardInterrupt:

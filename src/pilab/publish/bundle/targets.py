@@ -11,7 +11,7 @@ OLDEST_PYTHON = 11  # of Python 3
 
 
 def _manylinux(machine: str, glibc: int) -> tuple[str, ...]:
-    """pip does not work out for itself that a wheel for an older C library will do."""
+    """List the tags of older C libraries too, since pip does not know that they will do."""
     recent = (f"manylinux_2_{minor}_{machine}" for minor in range(glibc, 4, -1))
     return (*recent, f"manylinux2014_{machine}")
 
@@ -53,7 +53,7 @@ class Target:
 
     @property
     def name(self) -> str:
-        """What install.py works out on the machine itself."""
+        """The name of its list of wheels, which install.py works out on the machine itself."""
         return f"{self.platform.system}-{self.platform.machine}-python{self.python}"
 
     @property
@@ -75,7 +75,7 @@ class Target:
 
 
 def chosen_targets(platforms: list[str], pythons: list[str]) -> list[Target]:
-    """Each platform with each Python. Without either, what this machine has."""
+    """Pair each platform with each Python. Where none is named, this machine's is taken."""
     versions = [_python(text) for text in _separated(pythons)]
     this_python = f"3.{sys.version_info.minor}"
     targets = (
@@ -84,6 +84,12 @@ def chosen_targets(platforms: list[str], pythons: list[str]) -> list[Target]:
         for version in versions or (platforms and each.usual_pythons) or [this_python]
     )
     return list(dict.fromkeys(targets))
+
+
+def target_named(name: str) -> Target | None:
+    """The target that has this `name`, if there is one."""
+    candidates = (Target(each, name.rpartition("python")[2]) for each in PLATFORMS)
+    return next((target for target in candidates if target.name == name), None)
 
 
 def _separated(options: list[str]) -> list[str]:

@@ -3,28 +3,25 @@
 import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
 import pygments
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from pilab.course.lessons import Block, Lesson
-from pilab.course.links import Heading, destination, headings_in
-from pilab.course.material import read_text
+from pilab.base.reading import read_source
+from pilab.course.links import destination
+from pilab.course.structure import Block, new_parser
 from pilab.publish.render.maths import formula_html
 from pilab.publish.render.pages import Page
-from pilab.publish.render.parts import answers_in, parts_of
-from pilab.publish.render.search import Remedy, anchor_remedies, passages_in
+from pilab.publish.render.search import Findable, findables_in
 
 PUBLISHED = ("lessons", "exercises", "code", "docs")
-CAPTIONS = {"bash": "Terminal", "ipython": "Notebook", "python": "Python", "c": "C"}
 
 
 @dataclass
@@ -33,12 +30,10 @@ class Rendered:
 
     page: Page
     html: str = ""
-    headings: list[Heading] = field(default_factory=list)
-    passages: list[tuple[Heading, list[str]]] = field(default_factory=list)  # to be searched
+    findables: list[Findable] = field(default_factory=list)
     links: list[str] = field(default_factory=list)  # as addresses within the site
     attachments: set[Path] = field(default_factory=set)  # pictures and other files to copy
     problems: list[str] = field(default_factory=list)
-    remedies: list[Remedy] = field(default_factory=list)
 
     def link_to(self, address: str) -> str:
         self.links.append(address)
@@ -47,40 +42,26 @@ class Rendered:
         return quote(relative) + mark + quote(fragment)
 
 
-def _markdown() -> MarkdownIt:
-    options = {"alerts": True, "tasklists": True, "tasklists_editable": True}
-    return (
-        MarkdownIt("commonmark", options)
-        .enable(["table", "strikethrough"])
-        .use(
-            dollarmath_plugin,
-            allow_labels=False,
-            allow_space=False,
-            allow_digits=False,
-            double_inline=True,
-            renderer=lambda latex, options: formula_html(latex, options["display_mode"]),
-        )
-    )
-
-
 class Renderer:
     def __init__(
         self, root: Path, addresses: dict[Path, str], withheld: Collection[Path] = ()
     ) -> None:
         """A link to a file that is `withheld` from the site becomes plain text."""
         self.root, self.addresses, self.withheld = root, addresses, withheld
-        self.markdown = _markdown()
+        self.markdown = new_parser(
+            renderer=lambda latex, options: formula_html(latex, options["display_mode"])
+        )
 
     def render(self, page: Page) -> Rendered:
         result = Rendered(page)
         tokens = self.tokens_of(result)
-        for _, answer in answers_in(parts := parts_of(tokens)):
-            opening = parts[answer].tokens[0]
-            opening.content = opening.content.replace("<details", '<details class="answer"', 1)
+        answers = {each.answer.lines.start for each in page.document.prompts() if each.answer}
+        for token in tokens:
+            if token.type == "html_block" and token.map and token.map[0] in answers:
+                token.content = token.content.replace("<details", '<details class="answer"', 1)
         result.html = self.html_of(tokens)
         if page.listing:
             result.html += _listing(page.listing)
-            result.passages[0][1].append(read_text(page.listing))
         return result
 
     def html_of(self, tokens: Sequence[Token]) -> str:
@@ -90,14 +71,11 @@ class Renderer:
 
     def tokens_of(self, result: Rendered) -> list[Token]:
         """The page's tokens, ready to be shown. What is learned on the way goes into `result`."""
-        page = result.page
-        tokens = self.markdown.parse(page.markdown)
-        result.headings = headings_in(tokens)
-        result.remedies = anchor_remedies(tokens)
-        result.passages = passages_in(tokens, result.headings)
-        blocks = {block.lines.start: block for block in Lesson(page.source, page.markdown).blocks()}
-        headings = iter(result.headings)
-        command_came_last = False
+        document = result.page.document
+        tokens = self.markdown.parse(document.text)
+        result.findables = findables_in(document, tokens)
+        blocks = {block.lines.start: block for block in document.blocks()}
+        headings = iter(document.headings)
         for previous, token in zip([None, *tokens], tokens, strict=False):
             if token.type == "heading_open":
                 token.attrSet("id", next(headings).slug)
@@ -105,10 +83,8 @@ class Renderer:
                 self._link(token.children or [], result)
             elif token.type == "fence" and token.map and (block := blocks.get(token.map[0])):
                 follows = previous is not None and previous.type in ("fence", "html_block")
-                is_output = block.language == "text" and command_came_last
-                command_came_last = block.language in ("bash", "ipython") and not block.save_as
                 token.type = "html_block"
-                token.content = _block(block, is_output, joined=is_output and follows)
+                token.content = _block(block, joined=follows)
         return tokens
 
     def _link(self, parts: list[Token], result: Rendered) -> None:
@@ -148,25 +124,29 @@ class Renderer:
         return None
 
 
-def _block(block: Block, is_output: bool, joined: bool) -> str:
-    caption = block.notes.get("excerpt") or block.save_as or CAPTIONS.get(block.language, "")
-    if "on cluster" in block.notes:
-        caption = "Terminal, on the cluster"
+def _block(block: Block, joined: bool) -> str:
+    """Output that is `joined` is drawn as one piece with the commands just above it."""
+    code = highlighted(block.content, block.language)
+    if block.is_output:
+        return _figure("output joined" if joined else "output", "Output", code)
+    return _figure("copyable", block.caption, code)
+
+
+@lru_cache(maxsize=4096)
+def highlighted(code: str, language: str) -> str:
+    """The code as HTML. It is kept, since a block may stand on its page and on a slide."""
     try:
-        lexer = get_lexer_by_name("python" if block.language == "ipython" else block.language)
+        lexer = get_lexer_by_name("python" if language == "ipython" else language)
     except ClassNotFound:
         lexer = get_lexer_by_name("text")
-    code = pygments.highlight(block.content, lexer, HtmlFormatter(nowrap=True))
-    if is_output:
-        return _figure("output joined" if joined else "output", "Output", code)
-    return _figure("copyable", caption, code)
+    return str(pygments.highlight(code, lexer, HtmlFormatter(nowrap=True)))
 
 
 def _listing(program: Path) -> str:
     """The program with its lines numbered, since profiles speak in line numbers."""
     lexer_class = find_lexer_class_for_filename(program.name)
     lexer = lexer_class(stripnl=False) if lexer_class else get_lexer_by_name("text", stripnl=False)
-    lines = pygments.highlight(read_text(program), lexer, HtmlFormatter(nowrap=True)).split("\n")
+    lines = pygments.highlight(read_source(program), lexer, HtmlFormatter(nowrap=True)).split("\n")
     numbered = (
         f'<span class="line" id="L{number}">{line}</span>\n'
         for number, line in enumerate(lines[:-1], 1)

@@ -2,19 +2,24 @@
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pilab.course.exercises import Exercise, exercises_in
-from pilab.course.lessons import Lesson, lessons_in
-from pilab.course.links import headings_of
-from pilab.course.material import files_under, read_text
+from pilab.base.reading import BadText, read_source, read_text
+from pilab.course.document import Document, split_title
+from pilab.course.exercises import Exercise
+from pilab.course.lessons import INDEX
+from pilab.course.material import files_under
+from pilab.course.model import Course
+from pilab.course.syllabus import syllabus_of
 
 HOME = "index.html"
-GUIDE = "docs/instructor-guide.md"
+MANUAL_INDEX = "docs/index.md"
+CHANGELOG = "CHANGELOG.md"
+MAX_LISTING_BYTES = 200_000  # A larger file in code/ is data, which nobody reads as a page.
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,18 @@ class Page:
     listing: Path | None = None  # a program to show below the text
     searched: bool = True
 
+    @property
+    def document(self) -> Document:
+        return Document(self.source, self.markdown)
+
     @cached_property
     def title(self) -> str:
-        headings = headings_of(self.markdown)
+        headings = self.document.headings
         return headings[0].title if headings else self.source.stem
 
-    @property
+    @cached_property
     def number_and_name(self) -> tuple[str, str]:
-        """'Lesson 02: Profiling' is ('02', 'Profiling')."""
-        found = re.fullmatch(r"\w+ (\d+): (.+)", self.title)
-        return (found[1], found[2]) if found else ("", self.title)
+        return split_title(self.title)
 
 
 @dataclass(frozen=True)
@@ -48,23 +55,22 @@ class Contents:
         return [page for chapter in self.chapters.values() for page in chapter] + self.unlisted
 
 
-def contents_of(root: Path, withheld: Collection[Path] = ()) -> Contents:
-    lessons, exercises = lessons_in(root), exercises_in(root)
-    home = root / "lessons" / "index.md"
-    taught = [home, *(lesson.path for lesson in lessons)]
-    reference = [path for path in sorted(root.glob("lessons/*.md")) if path not in taught]
-    programs = [path for path in files_under(root / "code") if b"\0" not in path.read_bytes()]
-    exercise_list, program_list = _exercise_list(root, lessons), _program_list(root, programs)
-    manual = [path for path in root.glob("docs/*.md") if path not in withheld]
+def contents_of(course: Course, withheld: Collection[Path] = ()) -> Contents:
+    root, exercises = course.root, course.exercises
+    home = root / INDEX
+    lessons = [lesson.path for lesson in course.lessons.values()]
+    reference = [path for path in sorted(root.glob("lessons/*.md")) if path not in (home, *lessons)]
+    programs = list(filter(_can_be_listed, files_under(root / "code")))
+    exercise_list, program_list = _exercise_list(course), _program_list(root, programs)
     chapters = {
-        "Lessons": [Page(home, HOME, read_text(home)), *_plain(root, taught[1:])],
+        "Lessons": [Page(home, HOME, read_text(home)), *_plain(root, lessons)],
         "Exercises": [exercise_list, *map(_exercise_page, exercises)],
         "Reference": [*_plain(root, reference), program_list],
-        "Manual": sorted(_plain(root, manual), key=_alphabetical),
     }
+    for title, pages in _manual(root, withheld):
+        chapters.setdefault(title, []).extend(pages)
     checks = [exercise.checks for exercise in exercises if exercise.checks.is_file()]
-    unlisted = [_program_page(root, path) for path in programs]
-    unlisted += [replace(_program_page(root, path), searched=False) for path in checks]
+    unlisted = [_program_page(root, path) for path in [*programs, *checks]]
     contents = Contents(chapters, unlisted, {})
     contents.addresses.update({page.source: page.address for page in contents.pages})
     contents.addresses.update({path.parent: program_list.address for path in programs})
@@ -75,6 +81,31 @@ def contents_of(root: Path, withheld: Collection[Path] = ()) -> Contents:
         contents.addresses[exercise.folder / "hints.md"] = f"{address}#hints"
         contents.addresses[exercise.answer] = f"{address}#the-starter"
     return contents
+
+
+def _manual(root: Path, withheld: Collection[Path]) -> Iterator[tuple[str, list[Page]]]:
+    """The manual's pages, under the headings of its index. Those that the index lacks come last."""
+    paths = [*root.glob("docs/[!.]*.md"), root / CHANGELOG]
+    paths = [path for path in paths if path not in withheld]
+    left = {page.source: page for page in _plain(root, paths)}
+    index = left.pop(root / MANUAL_INDEX, None)
+    if index:
+        yield "Reference", [index]
+        for section in index.document.sections():
+            listed = index.document.listed(section)
+            yield section.heading.title, [left.pop(path) for path in listed if path in left]
+    yield "Other pages" if index else "Manual", sorted(left.values(), key=_alphabetical)
+
+
+def _can_be_listed(path: Path) -> bool:
+    """Any other file, such as a picture or data in some other encoding, can still be linked to."""
+    if path.stat().st_size > MAX_LISTING_BYTES:
+        return False
+    try:
+        read_source(path)
+    except BadText:
+        return False
+    return True
 
 
 def _alphabetical(page: Page) -> str:
@@ -94,52 +125,56 @@ def _exercise_page(exercise: Exercise) -> Page:
         f"<details>\n<summary>Hint {number}</summary>\n\n{hint}\n\n</details>"
         for number, hint in enumerate(exercise.hints(), 1)
     ]
-    language = "bash" if exercise.answer.suffix == ".sh" else "python"
+    language = "sh" if exercise.answer.suffix == ".sh" else "python"
     parts = [
-        read_text(exercise.page),
+        exercise.task.text,
         *("## Hints", "Open one at a time, and try again before the next.", *hints),
         "## The starter",
     ]
     for place, source in exercise.files_of(exercise.starter).items():
         parts += [
             f"This is `{place.relative_to(exercise.folder.parents[1])}` before you edit it.",
-            f"`````{language}\n{read_text(source).rstrip()}\n`````",
+            f"`````{language}\n{read_source(source).rstrip()}\n`````",
         ]
     return Page(exercise.page, f"exercises/{exercise.name}.html", "\n\n".join(parts))
 
 
-def _exercise_list(root: Path, lessons: list[Lesson]) -> Page:
-    lines = ["# All exercises", "", "Check an answer in your workspace: `pilab check NUMBER`."]
-    exercises = exercises_in(root)
-    for lesson in lessons:
-        if own := [each for each in exercises if each.lesson == lesson.path.stem]:
+def _exercise_list(course: Course) -> Page:
+    lines = ["# All exercises", "", "Check an answer in your workspace: `pilab check`."]
+    syllabus = syllabus_of(course.root)
+    for lesson in course.lessons.values():
+        if exercises := course.exercises_of(lesson):
             lines += ["", f"## {lesson.title}", ""]
-            lines += [
-                f"- [{each.number:02} {each.title}]({each.name}/README.md) · {each.minutes} minutes"
-                + " · **Stretch**" * each.is_stretch
-                for each in own
-            ]
-    return Page(root / "exercises" / "index.md", "exercises/index.html", "\n".join(lines))
+        for each in exercises:
+            link = f"[{each.title}]({each.name}/README.md)"
+            kind = "" if syllabus.stage_of(each) else " · an extra"
+            stretch = " · **Stretch**" if each.is_stretch else ""
+            lines.append(f"- {link} · {each.minutes} minutes{kind}{stretch}")
+    return Page(course.root / "exercises" / "index.md", "exercises/index.html", "\n".join(lines))
 
 
 def _program_list(root: Path, programs: list[Path]) -> Page:
     lines = ["# The programs", "", "| File | What it is |", "|---|---|"]
     for path in sorted(programs, key=lambda path: (len(path.parts), path)):
         lines.append(f"| `{path.relative_to(root)}` | {_summary(path)} |")
-    return Page(root / "code" / "index.md", "code/index.html", "\n".join(lines))
+    return Page(root / "code" / "index.md", "code/index.html", "\n".join(lines), searched=False)
 
 
 def _summary(program: Path) -> str:
     """The first sentence of its docstring or opening comment, as Markdown that is only text."""
-    text = read_text(program)
+    text = read_source(program)
     comment = re.search(r"\A(?:#!.*\n)?(?:#|//|/\*) (.+)", text)
     summary = comment[1] if comment else ""
-    with suppress(SyntaxError):
-        summary = ast.get_docstring(ast.parse(text)) or summary
+    if program.suffix == ".py":
+        with suppress(SyntaxError):
+            summary = ast.get_docstring(ast.parse(text)) or summary
     sentence = re.split(r"(?<=[.?])\s|\n\n", summary)[0].replace("\n", " ")
     return re.sub(r"[^\w\s]", lambda mark: f"&#{ord(mark[0])};", sentence)
 
 
 def _program_page(root: Path, path: Path) -> Page:
+    """A search does not find it, since a program may hold the answer to an exercise."""
     name = path.relative_to(root)
-    return Page(path, f"{name}.html", f"# `{name}`", listing=path)
+    if path.suffix == ".md":
+        return Page(path, f"{name}.html", read_text(path), searched=False)
+    return Page(path, f"{name}.html", f"# `{name}`", listing=path, searched=False)

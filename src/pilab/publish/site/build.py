@@ -1,18 +1,17 @@
 """Builds the material into web pages that work from file://, with no network."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import jinja2
-
-from pilab.base.errors import UsageError
-from pilab.course.material import files_under
-from pilab.course.questions import QUIZ
+from pilab.base.templates import templates_in
+from pilab.course.material import INSTRUCTOR_ONLY, files_under, is_instructor_only, material_root
+from pilab.course.model import Course
 from pilab.publish.output_folder import fill_folder
-from pilab.publish.render.markdown import PUBLISHED, Rendered, Renderer
-from pilab.publish.render.pages import GUIDE, Contents, contents_of
-from pilab.publish.slides.decks import DECK_THEME, deck_files, decks_of
+from pilab.publish.render.markdown import Rendered, Renderer
+from pilab.publish.render.pages import CHANGELOG, Contents, contents_of
+from pilab.publish.slides.decks import slides_of
+from pilab.publish.sources import refuse_inside_material
 
 THEME = Path(__file__).with_name("theme")
 
@@ -21,19 +20,15 @@ THEME = Path(__file__).with_name("theme")
 class Site:
     files: dict[str, bytes]
     page_count: int
-    problems: list[str]  # in the material: links that lead nowhere, and the like
-    deck_count: int = 0
+    deck_count: int
+    problems: list[str]  # These are faults of the material, such as links that lead nowhere.
 
 
 def build_site(root: Path, folder: Path, instructor: bool = False) -> Site:
     """Write the site for the material in `root` into the folder. See `site_of`."""
-    for name in PUBLISHED:
-        if folder.resolve().is_relative_to(root.resolve() / name):
-            raise UsageError(
-                f"{folder} is inside {name}/, from which the site is made.", "Try: pilab site site"
-            )
+    refuse_inside_material(folder)
     site = site_of(root, instructor)
-    fill_folder(folder, "site", site.files, prune=True)
+    fill_folder(folder, "site", site.files)
     return site
 
 
@@ -43,27 +38,31 @@ def site_of(root: Path, instructor: bool = False) -> Site:
     The instructor's guide, its notes in the slides and the quiz are left out unless `instructor`.
     """
     root = root.resolve()
-    withheld = [] if instructor else [root / GUIDE, root / QUIZ]
-    contents = contents_of(root, withheld)
+    course, withheld = Course(root), _withheld(root, instructor)
+    contents = contents_of(course, withheld)
     renderer = Renderer(root, contents.addresses, withheld)
     pages = [renderer.render(page) for page in contents.pages]
-    decks = decks_of(renderer, contents)
-    slides = {deck.lesson.address: deck.address for deck in decks}
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([THEME, DECK_THEME]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    slides = slides_of(course, renderer, contents)
+    template = templates_in(THEME).get_template("page.html")
     files = {f"assets/{path.name}": path.read_bytes() for path in files_under(THEME / "assets")}
     files["assets/search-index.js"] = _search_index(pages)
-    files |= deck_files(decks, templates.get_template("deck.html"))
+    files |= slides.files
     for each in pages:
-        context = _context(each, contents) | {"slides": slides.get(each.page.address)}
-        files[each.page.address] = templates.get_template("page.html").render(context).encode()
+        context = _context(each, contents) | {"slides": slides.addresses.get(each.page.address)}
+        files[each.page.address] = template.render(context).encode()
         files |= {str(path.relative_to(root)): path.read_bytes() for path in each.attachments}
-    return Site(files, len(pages), _problems(root, pages), len(decks))
+    return Site(files, len(pages), len(slides.addresses), _problems(root, pages) + slides.problems)
+
+
+def _withheld(root: Path, instructor: bool) -> list[Path]:
+    """The pages that the site does without. A link to one becomes text, and is no fault."""
+    places = {*INSTRUCTOR_ONLY, *(path.relative_to(root) for path in files_under(root / "docs"))}
+    pages = [root / place for place in places if is_instructor_only(place)]
+    withheld = [path for path in pages if not (instructor and path.is_file())]
+    # Only a clone has pilab's changelog. In a workspace, a file of that name is the learner's.
+    if root != material_root() or not (root / CHANGELOG).is_file():
+        withheld.append(root / CHANGELOG)
+    return withheld
 
 
 def _context(rendered: Rendered, contents: Contents) -> dict[str, object]:
@@ -73,7 +72,7 @@ def _context(rendered: Rendered, contents: Contents) -> dict[str, object]:
     return {
         "page": page,
         "body": rendered.html,
-        "sections": [heading for heading in rendered.headings if heading.level == 2],
+        "sections": [heading for heading in page.document.headings if heading.level == 2],
         "chapters": contents.chapters,
         "before": neighbours[chapter.index(page)],
         "after": neighbours[chapter.index(page) + 2],
@@ -82,34 +81,21 @@ def _context(rendered: Rendered, contents: Contents) -> dict[str, object]:
 
 
 def _search_index(pages: list[Rendered]) -> bytes:
-    """A script and not JSON, because a page opened from file:// may not fetch."""
-    searched = [each for each in pages if each.page.searched]
-    entries: list[dict[str, object]] = [
-        {
-            "address": each.page.address + (f"#{heading.slug}" if heading.level > 1 else ""),
-            "page": each.page.title,
-            "heading": heading.title,
-            "text": " ".join(" ".join(texts).split()),
-        }
-        for each in searched
-        for heading, texts in each.passages
-    ]
-    entries += [
-        {
-            "address": f"{each.page.address}#{remedy.anchor}",
-            "page": each.page.title,
-            "heading": remedy.symptom,
-            "text": remedy.advice,
-            "messages": remedy.messages,
-        }
-        for each in searched
-        for remedy in each.remedies
+    """The index is a script and not JSON, because a page opened from file:// may not fetch."""
+    entries = [
+        asdict(found) | {"address": each.page.address, "page": each.page.title}
+        for each in pages
+        if each.page.searched
+        for found in each.findables
     ]
     return f"window.searchIndex = {json.dumps(entries)};\n".encode()
 
 
 def _problems(root: Path, pages: list[Rendered]) -> list[str]:
-    anchors = {each.page.address: {heading.slug for heading in each.headings} for each in pages}
+    anchors = {
+        each.page.address: {heading.slug for heading in each.page.document.headings}
+        for each in pages
+    }
     listings = {each.page.address for each in pages if each.page.listing}
     problems = []
     for each in pages:

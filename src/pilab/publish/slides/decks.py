@@ -1,94 +1,96 @@
-"""Makes each lesson's deck: its own slides, one for each exercise, and the guide's notes."""
+"""Turns each lesson's deck into a page that reveal.js shows."""
 
-from dataclasses import dataclass, replace
-from itertools import dropwhile, takewhile
+import random
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup
 
-from pilab.course.exercises import Exercise, exercises_in
-from pilab.course.lessons import lesson_paths
-from pilab.course.material import files_under, read_text
-from pilab.publish.render.markdown import Rendered, Renderer
-from pilab.publish.render.pages import GUIDE, Contents, Page
-from pilab.publish.render.parts import Part, parts_of
-from pilab.publish.slides.outline import Slide, as_notes, slides_of, standing_alone
+from pilab.base.templates import templates_in
+from pilab.course.material import files_under
+from pilab.course.model import Course
+from pilab.course.slides.deck import Deck, deck_of
+from pilab.course.slides.references import DRAWINGS
+from pilab.course.slides.shown import Listing, Steps
+from pilab.course.syllabus import syllabus_of
+from pilab.publish.render.markdown import Rendered, Renderer, highlighted
+from pilab.publish.render.pages import Contents, Page
 
 FOLDER = "slides"
 DECK_THEME = Path(__file__).with_name("theme")
 REVEAL = Path(__file__).with_name("reveal")
+DRAWING_SEED = 2017
 
-_TO_DO = Markup(
-    '<p class="to-do">Read <a href="../{}"><code>exercises/{}/README.md</code></a><br>'
-    "Edit <code>{}</code> beside it, then run <code>pilab check {}</code></p>"
-)
-
-
-@dataclass(frozen=True)
-class Deck:
-    lesson: Page
-    address: str  # within the site
-    slides: list[Slide]
+_DECK = templates_in(DECK_THEME)
+_DRAWINGS = templates_in(DRAWINGS)
 
 
-def decks_of(renderer: Renderer, contents: Contents) -> list[Deck]:
-    """A deck for each lesson. If the site holds the guide, its notes are on the first slide."""
-    root = renderer.root
-    pages = {page.source: page for page in contents.pages}
-    exercises = exercises_in(root)
-    guide = _parts(pages[root / GUIDE], renderer) if root / GUIDE in pages else []
-    decks = []
-    for path in lesson_paths(root):
-        page = pages[path]
-        slides = slides_of(_parts(page, renderer), renderer.html_of) or [Slide("title", "")]
-        slides[0].notes.append(as_notes(_advice(guide, path.name[:2]), renderer.html_of))
-        ends = (index for index, slide in enumerate(slides) if slide.heading == "Key points")
-        end = next(ends, len(slides))
-        own = [exercise for exercise in exercises if exercise.lesson == path.stem]
-        slides[end:end] = [_exercise(each, pages[each.page], renderer) for each in own]
-        decks.append(Deck(page, f"{FOLDER}/{path.stem}.html", slides))
-    return decks
+@dataclass
+class Slides:
+    """The decks of a site."""
+
+    files: dict[str, bytes]  # These are the decks and what they load, by address.
+    addresses: dict[str, str] = field(default_factory=dict)  # A lesson's page leads to its deck.
+    problems: list[str] = field(default_factory=list)
 
 
-def deck_files(decks: list[Deck], template: jinja2.Template) -> dict[str, bytes]:
-    """The decks and what they load, by address."""
+def slides_of(course: Course, renderer: Renderer, contents: Contents) -> Slides:
+    """A deck for each lesson. A stock deck that no longer fits its lesson is no one's fault."""
+    slides, syllabus = Slides(theme_files()), syllabus_of(course.root)
+    for lesson in course.lessons.values():
+        deck = deck_of(course, lesson, syllabus)
+        slides.addresses[contents.addresses[lesson.path]] = address_of(deck)
+        slides.files |= files_of(deck, course, renderer)
+        if deck.fault and deck.script and deck.script.is_relative_to(course.root / "lessons"):
+            slides.problems.append(f"{deck.fault} The lesson has plain slides instead.")
+    return slides
+
+
+def address_of(deck: Deck) -> str:
+    return f"{FOLDER}/{deck.lesson.name}.html"
+
+
+def theme_files() -> dict[str, bytes]:
     folders = {f"{FOLDER}/assets": DECK_THEME / "assets", f"{FOLDER}/reveal": REVEAL}
-    files = {
+    return {
         f"{address}/{path.name}": path.read_bytes()
         for address, folder in folders.items()
         for path in files_under(folder)
     }
-    return files | {deck.address: template.render(deck=deck).encode() for deck in decks}
 
 
-def _parts(page: Page, renderer: Renderer) -> list[Part]:
-    """With links that lead from a deck. The page itself has reported any that are broken."""
-    return parts_of(renderer.tokens_of(Rendered(replace(page, address=f"{FOLDER}/deck.html"))))
+def files_of(deck: Deck, course: Course, renderer: Renderer) -> dict[str, bytes]:
+    """The deck's page and its pictures. It has the notes on the lesson only if the site does."""
+    pictures: set[Path] = set()
+
+    def html(markdown: str, source: Path = deck.lesson.path) -> Markup:
+        rendered = Rendered(Page(source, address_of(deck), markdown))
+        tokens = renderer.tokens_of(rendered)
+        pictures.update(rendered.attachments)
+        return Markup(renderer.html_of(tokens))
+
+    notes, advice = course.notes_page.path, course.advice_on(deck.lesson)
+    page = _DECK.get_template("deck.html").render(
+        deck=deck,
+        addresses=renderer.addresses,
+        advice=html(advice.body, notes) if advice and notes in renderer.addresses else "",
+        html=html,
+        inline=lambda markdown: Markup(renderer.markdown.renderInline(markdown)),
+        kind_of=lambda shown: type(shown).__name__.lower(),
+        coloured=_coloured,
+        drawn=_drawn,
+    )
+    files = {str(path.relative_to(course.root)): path.read_bytes() for path in pictures}
+    return files | {address_of(deck): page.encode()}
 
 
-def _until_heading(parts: list[Part]) -> list[Part]:
-    return list(takewhile(lambda part: part.kind != "heading", parts))
+def _coloured(listing: Listing) -> list[Markup]:
+    """The HTML of each row. Pygments would drop an empty line at either end, but not a space."""
+    code = "\n".join(row.text or " " for row in listing.rows)
+    return [Markup(line) for line in highlighted(code, listing.language).split("\n")]
 
 
-def _advice(guide: list[Part], number: str) -> list[Part]:
-    """The guide's section `### NN Title`."""
-
-    def is_earlier(part: Part) -> bool:
-        return part.tokens[0].tag != "h3" or not part.text.startswith(f"{number} ")
-
-    return _until_heading(list(dropwhile(is_earlier, guide))[1:])
-
-
-def _exercise(exercise: Exercise, page: Page, renderer: Renderer) -> Slide:
-    """Its opening paragraph and how to start. The whole task is in the notes; no hint is."""
-    title, *parts = _parts(replace(page, markdown=read_text(exercise.page)), renderer)
-    parts = [part for part in parts if "**Lesson:**" not in part.text and part.kind != "fold"]
-    opening = [part for part in _until_heading(parts) if part.kind == "paragraph"][:1]
-    body = [
-        f'<p class="minutes">{exercise.minutes} minutes{" · stretch" * exercise.is_stretch}</p>',
-        *(standing_alone(part, renderer.html_of) for part in opening),
-        str(_TO_DO.format(page.address, exercise.name, exercise.answer.name, exercise.number)),
-    ]
-    notes = as_notes([part for part in parts if part.kind != "heading"], renderer.html_of)
-    return Slide("exercise", renderer.html_of(title.tokens[1:2]), body, [notes])
+def _drawn(steps: Steps, step: int) -> Markup:
+    """Each step is given the same random numbers, so that what has been drawn stays in place."""
+    template = _DRAWINGS.get_template(steps.drawing.name)
+    return Markup(template.render(step=step, random=random.Random(DRAWING_SEED).random))

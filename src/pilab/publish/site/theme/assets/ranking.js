@@ -1,5 +1,6 @@
 // Ranks the index for a query, which may be a word or a whole pasted error. First come the remedies
-// whose message is in the query, then the sections that hold every word, or else the nearest.
+// whose message is in the query, or the term that it names, then the sections that hold every word,
+// or else the nearest. Of equal remedies the earlier comes first, as it is the commoner cause.
 "use strict";
 
 const MOST_CHARACTERS = 20000;
@@ -23,17 +24,23 @@ function pairsOf(words, reach) {
   return new Set(words.flatMap((word, index) => following(index).map((next) => `${word} ${next}`)));
 }
 
+// A name in quotes, as in `name 'profile' is not defined`, is what a message is about.
+function messageOf(text) {
+  const quoted = text.match(/(?<!\w)'[\w.]+'/g) ?? [];
+  return { words: stableWords(text), names: quoted.flatMap(stableWords) };
+}
+
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 class Finder {
   constructor(entries) {
     this.sections = new Map(); // for each word, how many sections hold it
     this.entries = entries.map((entry) => {
-      const words = stableWords(`${entry.heading} ${entry.text}`);
+      const words = stableWords(`${entry.heading} ${entry.text} ${entry.fix}`);
       const known = new Set(words);
       for (const word of known) this.sections.set(word, (this.sections.get(word) ?? 0) + 1);
-      const lower = [entry.page, entry.heading, entry.text].map((part) => part.toLowerCase());
-      const messages = (entry.messages ?? []).map(stableWords).filter((each) => each.length);
+      const lower = [entry.page, entry.heading, `${entry.text} ${entry.fix}`].map((part) => part.toLowerCase());
+      const messages = entry.messages.map(messageOf).filter((each) => each.words.length);
       return { ...entry, lower, known, messages, stable: ` ${words.join(" ")} ` };
     });
   }
@@ -46,16 +53,30 @@ class Finder {
     return sum(words.map((word) => -Math.log(this.share(word))));
   }
 
+  // Words are matched as parts of the text, so the singular finds the plural too.
+  singular(word) {
+    const forms = [word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
+    return forms.find((form) => form !== word && form.length > 2 && this.sections.has(form)) ?? word;
+  }
+
+  asTerm(text) {
+    return text.toLowerCase().trim().split(/[\s-]+/).map((word) => this.singular(word)).join(" ");
+  }
+
   find(typed) {
     const query = typed.slice(-MOST_CHARACTERS).toLowerCase();
-    const words = query.match(/\S+/g) ?? [];
+    const words = (query.match(/\S+/g) ?? []).map((word) => this.singular(word));
+    const term = this.asTerm(query);
+    const names = (entry) => entry.terms.findIndex((each) => this.asTerm(each) === term);
+    const defined = this.ranked((entry) => (names(entry) < 0 ? 0 : 1 / (1 + names(entry))));
     const stable = stableWords(query);
     const [present, near] = [new Set(stable), pairsOf(stable, REACH)];
     const remedies = this.ranked((entry) => this.asRemedy(entry, present, near));
     const whole = words.length > MOST_WORDS ? [] : this.ranked((entry) => holdsAll(entry, words));
-    if (whole.length) {
+    if (whole.length || defined.length) {
       // A word or two is a topic, which a lesson explains better than a remedy does.
-      const found = [...new Set(words.length > 2 ? [...remedies, ...whole] : [...whole, ...remedies])];
+      const others = words.length > 2 ? [...remedies, ...whole] : [...whole, ...remedies];
+      const found = [...new Set([...defined, ...others])];
       return { found, words, summary: `${found.length} ${found.length > 1 ? "sections" : "section"}` };
     }
     const telling = [...present].filter((word) => this.sections.has(word) && word.length > 2);
@@ -70,7 +91,7 @@ class Finder {
 
   ranked(score) {
     return this.entries
-      .map((entry) => [entry, score(entry) / (entry.address.startsWith("code/") ? 3 : 1)])
+      .map((entry) => [entry, score(entry)])
       .filter(([, points]) => points > 0)
       .sort((a, b) => b[1] - a[1])
       .map(([entry]) => entry);
@@ -80,7 +101,8 @@ class Finder {
   asRemedy(entry, present, near) {
     const [held, lacking] = [new Set(), new Set()];
     let identified = false;
-    for (const message of entry.messages) {
+    for (const { words: message, names } of entry.messages) {
+      if (!names.every((name) => present.has(name))) continue;
       const joined = (at) => near.has(`${message[at]} ${message[at + 1]}`);
       const isThere = (word, at) => (message.length > 1 ? joined(at - 1) || joined(at) : present.has(word));
       const found = message.filter(isThere);
@@ -103,11 +125,12 @@ class Finder {
   }
 }
 
-function holdsAll({ lower: [page, heading, text], messages }, words) {
+function holdsAll({ lower: [page, heading, text], fix, terms }, words) {
+  const isRow = fix || terms.length;
   let total = words.length > 1 && `${heading} ${text}`.includes(words.join(" ")) ? 20 : 0;
   for (const word of words) {
     const mentions = Math.min(text.split(word).length - 1, 5);
-    const points = (messages.length ? 5 : 10) * heading.includes(word) + 2 * page.includes(word) + mentions;
+    const points = (isRow ? 5 : 10) * heading.includes(word) + 2 * page.includes(word) + mentions;
     if (!points) return 0;
     total += points;
   }

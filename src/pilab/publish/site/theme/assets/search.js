@@ -24,14 +24,20 @@ function excerpt(text, words) {
   return element("span", ...marked, text.length > start + 190 ? " …" : "");
 }
 
+// A remedy and a definition are shown whole, so that the reader need not open them.
+function bodyOf({ text, fix, terms }, words) {
+  if (fix) return [element("span", text), element("span", element("b", "Fix: "), fix)];
+  return [terms.length ? element("span", text) : excerpt(text, words)];
+}
+
 function showResults() {
   if (!window.searchIndex) return;
   finder ??= new Finder(window.searchIndex);
   const { found, words, summary } = finder.find(searchBox.value);
   const items = found.slice(0, MOST_RESULTS).map((entry) => {
     const place = element("small", entry.heading === entry.page ? "" : entry.page);
-    const link = element("a", place, element("strong", entry.heading), excerpt(entry.text, words));
-    link.href = siteTop + entry.address;
+    const link = element("a", place, element("strong", entry.heading), ...bodyOf(entry, words));
+    link.href = siteTop + entry.address + (entry.anchor && `#${entry.anchor}`);
     return element("li", link);
   });
   results.replaceChildren(...items);
