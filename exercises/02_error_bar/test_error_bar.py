@@ -1,10 +1,10 @@
 import math
 
-from pilab.checks import seeded
+from pilab.checks import seeded, whole_numbers
 
 
 def some_runs(random, size):
-    samples = random.randint(1, 10 ** (size + 1))
+    [samples] = whole_numbers(random, 1, 1, 10 ** (size + 2))
     return random.choice([0, samples, *random.choices(range(samples + 1), k=4)]), samples
 
 
@@ -32,7 +32,7 @@ def test_half_the_error_costs_four_times_the_darts(learner):
     for mistake, cause in [
         (2048, "The error falls only with the square root of the samples."),
         (3072, "Return the darts in all, not the extra ones."),
-        (256, "A fraction is upside down: less error needs more darts."),
+        (256, "A fraction is inverted: less error needs more darts."),
         (1449, "That takes a square root, where you need to undo one."),
         (2755, "That uses the shortcut with 1.64. Scale up the trial's own samples."),
         (4097, "A number that is whole already needs no rounding up. math.ceil leaves it alone."),
@@ -51,7 +51,7 @@ def some_plans(random, size):
 def test_the_samples_needed_are_rounded_up(learner):
     needed = learner.call("samples_needed", 100, 0.16, 0.03)
     needed.rule_out(2844.44444, "2845", "Nobody can throw part of a dart.", tolerance=1e-6)
-    needed.rule_out(2844, "2845", "Rounded down, the run falls just short.")
+    needed.rule_out(2844, "2845", "Rounded down, the run has too few darts.")
     for mistake in (2500, 2800, 2900, 3600):
         needed.rule_out(mistake, "2845", "Something is rounded early. Round once, at the end.")
     needed.expect_equal(2845)

@@ -1,4 +1,4 @@
-"""Sum up years of readings from a thermometer that is read once a minute."""
+"""Summarise years of readings from a thermometer that is read every minute."""
 
 import numpy as np
 from line_profiler import profile

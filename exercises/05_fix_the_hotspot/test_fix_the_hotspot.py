@@ -84,7 +84,7 @@ def test_it_is_at_least_four_times_as_fast(learner):
     if share > 0.5:
         cause = (
             f"One line still takes {percent(share)} of the time, and no change to the others can "
-            "make up for that. Find it with kernprof. Does its work grow as the night goes on?"
+            "save enough time. Find it with kernprof. Does its work grow with more flashes?"
         )
     else:
         cause = ""

@@ -1,8 +1,12 @@
+from collections import Counter
+from unittest.mock import patch
+
 import numpy as np
 
 from pilab.checks import fresh_copy, lookup, seeded, speed_up
 
 BAR = 4
+SLOW_ARITHMETIC = ("sqrt", "square", "power", "multiply")
 
 
 def original(x, y):
@@ -35,15 +39,30 @@ def race(module):
 
 
 def distances_for_each_dart(module):
-    hypot, sizes = np.hypot, []
-    np.hypot = lambda x, y, *more, **options: (
-        sizes.append(np.size(x)) or hypot(x, y, *more, **options)
-    )
-    try:
-        lookup(fresh_copy(module), "total_score")(*darts(1000))
-    finally:
-        np.hypot = hypot
-    return sum(sizes) / 1000
+    """How often the most repeated kind of slow arithmetic is done for each dart."""
+    hypot, done = np.hypot, Counter()
+
+    def bare(values):
+        return tuple(np.asarray(each) if isinstance(each, Watched) else each for each in values)
+
+    class Watched(np.ndarray):
+        def __array_ufunc__(self, ufunc, method, *inputs, **options):
+            if ufunc.__name__ in SLOW_ARITHMETIC and self.dtype.kind == "f":
+                done[ufunc.__name__] += self.size
+            if "out" in options:
+                options["out"] = bare(options["out"])
+            if "where" in options:
+                options["where"] = np.asarray(options["where"])
+            result = getattr(ufunc, method)(*bare(inputs), **options)
+            return result.view(Watched) if isinstance(result, np.ndarray) else result
+
+    def watched_hypot(x, y, *more, **options):
+        done["hypot"] += np.size(x)
+        return hypot(x, y, *more, **options)
+
+    with patch.object(np, "hypot", watched_hypot):
+        lookup(fresh_copy(module), "total_score")(*darts(1000).view(Watched))
+    return max(done.values(), default=0) / 1000
 
 
 def a_few_darts(random, size):
@@ -94,7 +113,7 @@ def test_it_is_at_least_four_times_as_fast(learner):
 
 
 def test_the_second_hotspot_is_gone_too(learner):
-    times = learner.probe("total_score on 1,000 darts, watching np.hypot", distances_for_each_dart)
+    times = learner.probe("total_score on 1,000 darts, counting its work", distances_for_each_dart)
     cause = "A good start, and now the hotspot has moved. Profile again, and look at Hits."
-    got = f"each dart's distance worked out {times.value:.0f} times"
-    times.expect(times.value <= 2, "no distance worked out again for each circle", cause, got)
+    got = f"the same arithmetic done {times.value:.0f} times for each dart"
+    times.expect(times.value < 8, "no distance computed again for each circle", cause, got)

@@ -25,4 +25,4 @@ if __name__ == "__main__":
     tracemalloc.start()
     hits, nearest = survey(throw, 3_141_592)
     peak = tracemalloc.get_traced_memory()[1]
-    print(f"{hits} hits, nearest {nearest:.6f}, peak memory {peak / 2**20:.1f} MB")
+    print(f"{hits} hits, nearest {nearest:.6f}, peak memory {peak / 1e6:.1f} MB")

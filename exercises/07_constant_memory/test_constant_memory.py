@@ -1,12 +1,12 @@
-import tracemalloc
 from contextlib import suppress
 
 import numpy as np
 
-from pilab.checks import lookup, plain, same, seeded
+from pilab.checks import lookup, peak_bytes, plain, same, seeded
 
 LIMIT_MB = 20
 MOST_SAMPLES = 10**9
+KEPT = "Something is kept from every finished block, perhaps in a list."
 
 
 class SeenEnough(BaseException):
@@ -63,7 +63,7 @@ def test_numpy_is_given_many_darts_at_a_time(learner):
     asked = sizes_asked(learner, 1_000_000, 3)
     expected = "blocks of at least 1,000 darts"
     asked.expect(asked.value, expected, "The darts must come from throw.", "no call of throw")
-    cause = "With so few darts a block, Python's loop takes far longer than NumPy's arithmetic."
+    cause = "With so few darts per block, Python's loop takes far longer than NumPy's arithmetic."
     asked.expect(max(asked.value) >= 1000, expected, cause, f"blocks of {max(asked.value)}")
 
 
@@ -101,10 +101,10 @@ def judge_darts(found, right, darts):
     if same(found.value, [hits, nearest], 1e-6):
         return
     if nearest not in (0, 1):
-        found.rule_out([nearest, hits], expected, "The two results are the wrong way round.")
+        found.rule_out([nearest, hits], expected, "The two results are in the wrong order.")
         found.rule_out([hits, nearest**2], expected, "That is the distance squared.")
     if nearest > 1:
-        found.rule_out([hits, 0], expected, "No dart can beat a best so far that starts at 0.")
+        found.rule_out([hits, 0], expected, "The best so far starts at 0, and no dart is nearer.")
         found.rule_out([hits, 1], expected, "Even the best dart can be more than 1 away.")
     found.fail(expected)
 
@@ -155,42 +155,31 @@ def test_the_blocks_do_not_grow_with_the_samples(learner):
     if largest == MOST_SAMPLES:
         cause = "All of the darts are still asked for at once."
     elif largest > max(sizes_asked(learner, MOST_SAMPLES // 10, 3).value):
-        cause = "Fix the size of a block, not the number of blocks."
-    expected = f"blocks that fit in {LIMIT_MB} MB, at 16 bytes a dart and more for temporaries"
-    asked.expect(16 * largest < LIMIT_MB * 2**20, expected, cause, f"a call of throw({largest:_})")
+        cause = "Choose a constant size of block, not a constant number of blocks."
+    expected = f"blocks that fit in {LIMIT_MB} MB, at 16 bytes per dart and more for temporaries"
+    asked.expect(16 * largest < LIMIT_MB * 1e6, expected, cause, f"a call of throw({largest:_})")
 
 
-def memory_at_the_start(module):
-    """The peak in the first few million darts, and the bytes that each finished dart leaves."""
-    calls = thrown = growth = 0
-    settled = None
+def peak_at_the_start(module, darts):
+    """The peak memory of the longest run, until it has thrown that many darts."""
+    thrown = 0
 
     def note(count):
-        nonlocal calls, thrown, settled, growth
-        calls, held = calls + 1, tracemalloc.get_traced_memory()[0]
-        if calls == 3:
-            settled = held, thrown
-        if calls > 5 and thrown >= 3_000_000:
-            growth = (held - settled[0]) / (thrown - settled[1])
+        nonlocal thrown
+        if thrown >= darts:
             raise SeenEnough
         thrown += count
 
-    tracemalloc.start()
-    try:
-        watched_survey(module, MOST_SAMPLES, before=note)
-        return tracemalloc.get_traced_memory()[1], growth
-    finally:
-        tracemalloc.stop()
+    watched_survey(module, 1)  # whatever it imports is not counted
+    return peak_bytes(lambda: watched_survey(module, MOST_SAMPLES, before=note))
 
 
 def test_the_peak_memory_is_small(learner):
-    called = f"the start of survey(throw, {MOST_SAMPLES:_}), under tracemalloc"
-    run = learner.probe(called, memory_at_the_start, seconds=30)  # tracing slows it
-    peak, kept = run.value[0] / 2**20, run.value[1] * MOST_SAMPLES / 2**20
-    expected = f"under {LIMIT_MB} MB"
-    cause = "Something is kept from every finished block, in a list perhaps."
-    run.expect(kept < LIMIT_MB, expected, cause, f"memory that grows towards {kept:,.0f} MB")
     block = max(sizes_asked(learner, MOST_SAMPLES, 3).value)
-    too_large = run.value[0] < 100 * block
+    called = f"the first {{}} darts of survey(throw, {MOST_SAMPLES:_})"
+    sizes = 3 * block, max(6 * block, 3_000_000)
+    memory = learner.at_two_sizes(called, peak_at_the_start, sizes, seconds=30)
+    too_large = memory.costs[0] < 100 * block
     cause = f"A block of {block:,} darts and its temporaries do not fit." if too_large else ""
-    run.expect(peak < LIMIT_MB, expected, cause, f"{peak:.1f} MB")
+    memory.expect_under(LIMIT_MB * 1e6, cause if memory.per_item < 0.1 else KEPT)
+    memory.expect_under(LIMIT_MB * 1e6, KEPT, at=MOST_SAMPLES)

@@ -19,4 +19,4 @@ if __name__ == "__main__":
     tracemalloc.start()
     squared_misses(x, y, 0.5, 0.25, out, spare)
     peak = tracemalloc.get_traced_memory()[1]
-    print(f"mean squared miss {out.mean():.6f}, extra memory {peak / 2**20:.1f} MB")
+    print(f"mean squared miss {out.mean():.6f}, extra memory {peak / 1e6:.1f} MB")

@@ -3,7 +3,7 @@ import tracemalloc
 
 import numpy as np
 
-from pilab.checks import as_call, lookup, peak_bytes, seeded
+from pilab.checks import as_call, lookup, peak_bytes, real_numbers, seeded
 
 LIMIT_MB = 0.1
 X, Y = np.array([1.0, 2.0, 5.0]), np.array([3.0, 6.0, 0.0])
@@ -30,7 +30,7 @@ def three_darts(learner, old):
 
 def some_darts(random, size):
     def numbers(count):
-        return np.array([random.randint(-99, 99) / 10 for _ in range(count)])
+        return np.array(real_numbers(random, count, -10, 10))
 
     a, b = (random.choice([0.0, 0.3, -0.7, 2.5]) for _ in "ab")
     return numbers(size + 1), numbers(size + 1), a, b, numbers(size + 1), numbers(size + 1)
@@ -76,7 +76,7 @@ def a_million_darts():
 
 def extra_megabytes(module):
     case = a_million_darts()
-    return peak_bytes(lambda: out_after(module, *case)) / 2**20, case[4].mean()
+    return peak_bytes(lambda: out_after(module, *case)) / 1e6, case[4].mean()
 
 
 def first_greedy_line(module):
@@ -87,7 +87,7 @@ def first_greedy_line(module):
         nonlocal running
         if found or frame.f_code.co_filename != module.__file__:
             return None
-        if running and tracemalloc.get_traced_memory()[1] > LIMIT_MB * 2**20:
+        if running and tracemalloc.get_traced_memory()[1] > LIMIT_MB * 1e6:
             found.append(running)
             sys.settrace(None)
         running = frame.f_lineno
@@ -112,7 +112,7 @@ def test_no_new_array_is_made(learner):
         if megabytes >= LIMIT_MB:
             line = learner.probe(called, first_greedy_line, seconds=30).value
             source = line and learner.text.splitlines()[line - 1].strip()
-            got = f"{megabytes:.1f} MB of extra memory, where one array is 7.6 MB"
+            got = f"{megabytes:.1f} MB of extra memory, where one array is 8 MB"
             cause = f"Line {line} takes new memory: {source}" if line else ""
             run.fail(f"under {LIMIT_MB} MB", cause, got)
 

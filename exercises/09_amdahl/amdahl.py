@@ -11,7 +11,7 @@ def speed_up(serial_fraction: float, cores: int) -> float:
 
 def limit(serial_fraction: float) -> float:
     """The speed-up that no number of cores can beat."""
-    return None  # TODO: what is left with endless cores?
+    return None  # TODO: what is left with unlimited cores?
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ def some_machines(random, size):
 def test_the_speed_up_follows_the_law(learner):
     gain = learner.call("speed_up", 0.2, 4)
     for mistake, cause in [
-        (0.4, "That is the new time over the old. Speed-up is the other way up."),
+        (0.4, "That is the new time divided by the old. Divide old by new."),
         (1 / 0.85, "It is the serial part that cores cannot divide."),
         (0.625, "That is the efficiency: the speed-up for each core."),
         (3.4, "Add up the two times, not the two speeds."),
@@ -25,8 +25,8 @@ def test_the_speed_up_follows_the_law(learner):
 
 def test_the_limit_depends_on_the_serial_work_alone(learner):
     most = learner.call("limit", 0.2)
-    most.rule_out(1.25, "5.0", "With endless cores the shared work takes no time. What is left?")
-    most.rule_out(0.2, "5.0", "That is the new time over the old. Speed-up is the other way up.")
+    most.rule_out(1.25, "5.0", "With unlimited cores the shared work takes no time. What is left?")
+    most.rule_out(0.2, "5.0", "That is the new time divided by the old. Divide old by new.")
     most.expect_equal(5.0, tolerance=1e-4)
     learner.compare("limit", [(fraction,) for fraction in FRACTIONS], tolerance=1e-4)
 
@@ -35,7 +35,7 @@ def test_the_serial_fraction_comes_from_the_profile(learner):
     serial = learner.value("SERIAL_FRACTION")
     expected = "the fraction of the time that cannot be shared"
     is_fraction = isinstance(serial.value, numbers.Real) and 0 <= serial.value <= 1
-    serial.expect(is_fraction, expected, "Give a number from 0 to 1, not seconds or per cent.")
+    serial.expect(is_fraction, expected, "Give a number from 0 to 1, not seconds or a percentage.")
 
     def judge(serial, right, _):
         for mistake, cause in [
@@ -61,7 +61,7 @@ def test_the_cores_are_the_fewest_that_give_a_speed_up_of_six(learner):
     gain = learner.call("speed_up", learner.value("SERIAL_FRACTION").value, cores.value).value
 
     def judge(cores, right, _):
-        verdict = "Fewer would do." if cores.value > right else "That is not enough."
+        verdict = "Fewer are enough." if cores.value > right else "That is not enough."
         cause = f"That many give a speed-up of {gain:.2f}. {verdict}"
         cores.expect(cores.value == right, expected, cause)
 

@@ -19,7 +19,7 @@ def serial_mean(steps: int) -> float:
 
 def piece(start: int, stop: int) -> object:
     """A small summary of the steps in range(start, stop), made with no help from the others."""
-    return None  # TODO: work out a summary
+    return None  # TODO: calculate a summary
 
 
 def combine(summaries: list) -> float:

@@ -32,7 +32,7 @@ def combined(learner, *pieces):
 def test_one_piece_gives_the_serial_mean(learner):
     mean, right = combined(learner, (0, 20)), serial_mean(20)
     expected = f"{right:.7g}, as from serial_mean(20)"
-    cause = "Nothing came back from combine: the TODO is still to do, or a `return` is missing."
+    cause = "Nothing came back from combine: the TODO is not done yet, or a `return` is missing."
     mean.expect(mean.value is not None, expected, cause)
     for mistake, cause in [
         (serial_mean(20, hour=0.0), "The clock starts at hour 6, not at hour 0."),
@@ -55,7 +55,9 @@ def test_a_piece_knows_its_own_hours(learner):
 def test_pieces_may_differ_in_length(learner):
     mean, right = combined(learner, (0, 3), (3, 40)), serial_mean(40)
     mean_of_means = (serial_mean(3) + serial_mean(37, hour=6.75)) / 2
-    cause = "This is a mean of means: 3 steps count for as much as 37. What else must a piece say?"
+    cause = (
+        "This is a mean of means: 3 steps have the same weight as 37. What else must a piece say?"
+    )
     mean.rule_out(mean_of_means, f"{right:.7g}", cause)
     mean.expect_equal(right)
 
@@ -109,6 +111,6 @@ def work_in_a_late_piece(module):
 def test_a_piece_does_only_its_own_steps(learner):
     work = learner.probe("piece(50_000, 50_010)", work_in_a_late_piece)
     runs, peak = work.value
-    cause = "It counts its way from step 0, so the last piece is as long as the whole loop."
+    cause = "It counts up from step 0, so the last piece is as long as the whole loop."
     work.expect(runs < 1000, "about 10 steps", cause, f"a line that ran {runs:,} times")
     work.expect(peak < 200_000, "about 10 steps", got=f"{peak:,} bytes of numbers")

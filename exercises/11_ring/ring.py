@@ -1,4 +1,4 @@
-"""Pass parcels round a ring of ranks."""
+"""Pass parcels around a ring of ranks."""
 
 from mpi4py import MPI
 
@@ -7,7 +7,7 @@ def pass_on(comm: MPI.Comm, parcel: object) -> object:
     """Send the parcel to the next rank, and return the one from the rank before."""
     after = (comm.rank + 1) % comm.size
     before = (comm.rank - 1) % comm.size
-    # TODO: these lines deadlock. Mend them.
+    # TODO: these lines deadlock. Fix them.
     arrived = comm.recv(source=before)
     comm.send(parcel, dest=after)
     return arrived

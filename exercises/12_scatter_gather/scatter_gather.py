@@ -19,7 +19,7 @@ def split(items: list, parts: int) -> list[list]:
 
 def all_steps(comm: MPI.Comm, numbers: list[int] | None) -> list[int] | None:
     """On rank 0, the steps of each number. The other ranks are given None for `numbers`."""
-    # TODO: rank 0 does all of the work. Share it out.
+    # TODO: rank 0 does all of the work. Share it.
     if comm.rank == 0:
         return [steps(number) for number in numbers]
     return None

@@ -1,4 +1,4 @@
-from pilab.checks import counted, lookup, plain, seeded
+from pilab.checks import counted, lookup, plain, seeded, whole_numbers
 
 NUMBERS = [6, 7, 27, 97, 1, 871, 12]
 
@@ -56,12 +56,12 @@ def right_and_fair(result, reference, numbers):
     cause = "Numbers are worked on more than once. Each rank needs only its own share."
     result.expect(sum(calls) <= len(numbers), expected, cause, got)
     result.expect(sum(calls) == len(numbers), expected, "Call steps for each number.", got)
-    cause = "Some ranks stand idle while others work. Hand every rank a fair share."
+    cause = "Some ranks are idle while others work. Give every rank a fair share."
     result.expect(max(calls) - min(calls) <= 1, expected, cause, got)
 
 
 def some_numbers(random, size):
-    return (random.choices(NUMBERS, k=size),)
+    return (whole_numbers(random, size, 1, 10**6),)
 
 
 def test_rank_0_gets_every_result_in_order(learner):

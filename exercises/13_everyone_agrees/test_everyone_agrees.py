@@ -36,7 +36,7 @@ def compare(learner, ranks, games, every_order=False):
         judge=agreed_and_right,
         called=lambda scores, target: (
             f"play_until(comm, play_round, {target}), where the ranks score {scores}, "
-            "and then 1 a round,"
+            "and then 1 per round,"
         ),
         seconds=2,
     )
@@ -45,7 +45,7 @@ def compare(learner, ranks, games, every_order=False):
 def agreed_and_right(result, reference, scores, target):
     pairs, (rounds, total) = plain(result.value), reference[0]
     expected = f"{brief(reference[0])} on every rank"
-    cause = "The pair is the wrong way round: the rounds come first."
+    cause = "The pair is in the wrong order: the rounds come first."
     if rounds != total:
         result.rule_out([(total, rounds)] * len(pairs), expected, cause)
     if not all(same(pair, pairs[0]) for pair in pairs):
@@ -54,7 +54,7 @@ def agreed_and_right(result, reference, scores, target):
         )
         result.fail(expected, cause)
     if total == target and isinstance(pairs[0], list) and pairs[0][:1] == [rounds + 1]:
-        result.fail(expected, "They play on although the total is exactly the target.")
+        result.fail(expected, "They keep playing although the total is exactly the target.")
     result.expect(same(pairs[0], reference[0]), expected)
 
 
@@ -82,10 +82,10 @@ def test_every_rank_stops_in_the_same_round(learner):
     compare(learner, 3, [([[1, 2, 3, 1], [2, 1, 1, 1], [3, 1, 2, 1]], 14)], every_order=True)
 
 
-def test_a_rank_with_no_hits_keeps_in_step(learner):
+def test_a_rank_with_no_hits_still_takes_part(learner):
     compare(learner, 3, [([[2, 2, 1, 1], [0, 0, 3, 1], [1, 0, 1, 1]], 9)])
 
 
-def test_other_games_end_rightly_on_any_number_of_ranks(learner):
+def test_other_games_end_correctly_on_any_number_of_ranks(learner):
     for ranks in (1, 2, 3):
         compare(learner, ranks, games_for(ranks))

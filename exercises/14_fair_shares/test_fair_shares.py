@@ -34,7 +34,7 @@ def why_no_fit(pairs, rows):
     if [[start, stop + 1] for start, stop in pairs] == as_in_the_starter:
         return "Each stop is one too low: range(start, stop) leaves out stop itself."
     if extra and share and all(start == rank * share for rank, (start, _) in enumerate(pairs)):
-        return "The starts do not allow for the extra rows of the ranks before."
+        return "The starts ignore the extra rows of the ranks before."
     return ""
 
 
@@ -54,7 +54,7 @@ def expect_fairness(shares, rows, cause=""):
     lengths = [stop - start for start, stop in plain(shares.value)]
     share, extra = divmod(rows, len(lengths))
     if not cause and lengths.count(share) == len(lengths) - 1 and share + extra in lengths:
-        cause = "One rank has all of the remainder, and the others wait for it. Spread it out."
+        cause = "One rank has all of the remainder, and the others wait for it. Share it."
     expected = "lengths that differ by one at most"
     shares.expect(max(lengths) - min(lengths) <= 1, expected, cause, f"lengths of {lengths}")
 

@@ -23,7 +23,7 @@ def on_these(lists):
 def expect_on_rank_0(result, right, cause=""):
     found = result.value[0]
     if found is None:
-        cause = "Rank 0 returns nothing: the TODO is still to do, or a `return` is missing."
+        cause = "Rank 0 returns nothing: the TODO is not done yet, or a `return` is missing."
     result.expect(same(found, right), f"{right} on rank 0", cause, f"{found!r} on rank 0")
 
 
@@ -35,7 +35,7 @@ def test_the_detector_counts_repeats_across_ranks(learner):
         "4": "Each list is looked at alone. Join all of the ranks' numbers into one list.",
         "5": "Repeats within one rank's list count too.",
         "3": "That is how many values come more than once. Count every extra copy.",
-        "7": "That is how many different numbers there are. Take it from how many in all.",
+        "7": "That is how many different numbers there are. Subtract it from the total.",
     }
     expect_on_rank_0(result, 9, causes.get(str(result.value[0]), ""))
 
@@ -46,14 +46,15 @@ def some_lists(random, size):
 
 
 def test_the_detector_is_right_for_many_other_lists(learner):
-    learner.compare(
-        repeats,
-        seeded(some_lists, count=20, largest=4),
-        ranks=3,
-        judge=lambda result, right, _: expect_on_rank_0(result, right[0]),
-        called=on_these,
-        seconds=2,
-    )
+    for ranks, count in [(3, 20), (2, 5), (1, 5)]:
+        learner.compare(
+            repeats,
+            [(lists[:ranks],) for (lists,) in seeded(some_lists, count, largest=4)],
+            ranks=ranks,
+            judge=lambda result, right, _: expect_on_rank_0(result, right[0]),
+            called=on_these,
+            seconds=2,
+        )
 
 
 def draw(module, comm, seeds, size=3):
@@ -92,10 +93,10 @@ def test_no_two_ranks_share_a_number(learner):
     result = learner.probe_on_ranks(3, "my_generator(comm, 2017).random(...)", places_of_others)
     for rank, places in enumerate(result.value):
         for other, place in places:
-            cause = "They have the same stream, so the extra ranks add nothing. Bring in the rank."
+            cause = "They have the same stream, so the extra ranks add nothing. Use the rank too."
             got = f"the same numbers on ranks {rank} and {other}"
             if place:
-                cause = "They are at different places in one stream, so one runs into the other."
+                cause = "They start at different places in one stream, so their numbers overlap."
                 got += f", once rank {rank} has drawn {place:,}"
             result.fail("no number in common", cause, got)
 

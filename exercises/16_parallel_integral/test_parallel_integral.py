@@ -6,7 +6,7 @@ from pilab.checks import brief, counted, lookup, same, seeded
 
 
 def watched(module, comm, a, b, strips):
-    """The area that this rank returns, and the places at which it worked out f."""
+    """The area that this rank returns, and the places at which it calculated f."""
     places = []
 
     def cube(x):
@@ -40,7 +40,7 @@ def the_serial_area(result, reference, a, b, strips):
     if len(places) < strips:
         cause = f"Only {len(places)} of the {strips} strips were done."
     elif not all(np.isclose(middles, x).any() for x in places):
-        cause = "f is worked out at other places than in serial_area. Keep the same strips."
+        cause = "f is called at other places than in serial_area. Keep the same strips."
     elif same(sum(areas), right):
         cause = "Each rank returns only its own part of the area."
     elif not all(np.isclose(places, x).any() for x in middles) or len(places) > strips:

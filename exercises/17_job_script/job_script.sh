@@ -1,6 +1,6 @@
 #!/bin/bash
 # Estimate pi on six ranks, two on each of three nodes.
-# TODO: find the five faults, and mend them.
+# TODO: find the five faults, and fix them.
 #SBATCH --job-name=six_ranks
 #SBATCH --output=work/%x-%j.out
 #SBATCH --nodes=3

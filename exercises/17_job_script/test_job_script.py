@@ -92,7 +92,7 @@ def ignored(learner, option):
         if re.search(option, line) and line.startswith("#SBATCH"):
             return f"Slurm stops reading options at the first command, so it never sees `{line}`."
         if re.search(option, line):
-            return f"Slurm takes `{line}` for an ordinary comment. Look at how it starts."
+            return f"Slurm reads `{line}` as an ordinary comment. Look at how it starts."
     return ""
 
 
@@ -168,7 +168,7 @@ def install_stand_ins(folder, script):
     by_path = re.findall(rf"[\w./+-]*/(?:{LAUNCHERS}|{PYTHONS})\b", script)
     functions = [f"{name}() {{ {stand_in(name)}; }}" for name in names + by_path]
     functions += [f"{name}() {{ :; }}" for name in SET_UP.split()]
-    (folder / "functions").write_text("\n".join([*functions, TIMEOUT, ""]))
+    (folder / "functions").write_text("\n".join([*functions, TIMEOUT, ""]), encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -180,7 +180,7 @@ def started(learner, tmp_path_factory):
         folder.mkdir(parents=True)
     for file in (workspace / "code/mpi_numpi.py", log):
         file.touch()
-    (spool / "slurm_script").write_text(learner.text)  # Slurm runs a copy, kept elsewhere
+    (spool / "slurm_script").write_bytes(learner.text.encode())  # Slurm runs a copy
     install_stand_ins(top / "bin", learner.text)
     environment = {
         **{name: value for name, value in os.environ.items() if not name.startswith("SLURM")},
@@ -201,7 +201,7 @@ def pi_command(started):
     """The folder and the words of the one command that names the program."""
     ran, workspace, calls = started
     errors = ran.stderr.replace(f"{workspace.parent}/spool/slurm_script: ", "")
-    result = Result("your script, with stand-ins for mpirun, srun and python", None, errors)
+    result = Result("your script, with replacements for mpirun, srun and python", None, errors)
     result.expect(not ran.timed_out, "a script that ends", got="no end after 15 s")
     ours = [call for call in calls if "mpi_numpi.py" in " ".join(call[1:])]
     cause = "Start it once: the launcher makes the copies." if ours else last_lines(errors, 1)
@@ -230,23 +230,23 @@ def test_it_reserves_two_cores_on_each_of_three_nodes(learner):
     job, expected = request(learner), "3 nodes, with 2 tasks on each"
     if job.ntasks_per_node is None and job.ntasks == 6 and not ignored(learner, "tasks-per-node"):
         cause = "Slurm is free to place six tasks as four, one and one. Say how many go on a node."
-        READ.fail(expected, cause, "6 tasks, placed anyhow")
+        READ.fail(expected, cause, "6 tasks, on any nodes")
     if job.ntasks_per_node is None:
         missing(learner, "tasks-per-node", "a number of tasks on each node", expected)
     if job.nodes is None and job.ntasks is None:
         missing(learner, "--nodes|-N", "a number of nodes", expected)
     nodes = job.nodes or math.ceil(job.ntasks / job.ntasks_per_node)
     tasks = job.ntasks or nodes * job.ntasks_per_node
-    got = f"{counted(tasks, 'task')} on {counted(nodes, 'node')}, {job.ntasks_per_node} a node"
+    got = f"{counted(tasks, 'task')} on {counted(nodes, 'node')}, {job.ntasks_per_node} per node"
     cause = ""
     if job.ntasks == 2:
         cause = "--ntasks counts the ranks of the whole job, not those of one node."
     elif job.ntasks_per_node == 6:
         cause = "--ntasks-per-node counts the ranks of one node, not those of the whole job."
     READ.expect((nodes, job.ntasks_per_node, tasks) == (3, 2, 6), expected, cause, got)
-    cause = "A rank uses one core. The others would stand idle while people wait for them."
+    cause = "A rank uses one core. The others would be idle while people wait for them."
     greedy = job.exclusive or (job.cpus_per_task or 1) > 1
-    READ.expect(not greedy, "one core a rank", cause, "more cores than ranks")
+    READ.expect(not greedy, "one core per rank", cause, "more cores than ranks")
 
 
 def test_its_time_limit_is_one_to_five_minutes(learner):
@@ -285,14 +285,14 @@ def expect_six_ranks(result, launcher, options, got):
         (
             "-ppn|--?npernode|--n?tasks-per-node|ppr:" + ("" if is_srun else "|-N"),
             2,
-            "ranks a node",
+            "ranks per node",
         ),
     ]
     if is_srun:
-        counts += [("-N|--nodes", 3, "nodes"), ("-c|--cpus-per-task", 1, "cores a rank")]
+        counts += [("-N|--nodes", 3, "nodes"), ("-c|--cpus-per-task", 1, "cores per rank")]
     for names, right, meaning in counts:
         for name, value in re.findall(rf"[ =]({names})(?:[ =]?(\d+)|(?= |$))", options):
-            cause = f"{name} is the number of {meaning}. Left alone, {launcher} asks Slurm."
+            cause = f"{name} is the number of {meaning}. Without it, {launcher} asks Slurm."
             if not value:
                 cause = f"{name} has no number after it. A variable that is not set gives nothing."
             result.expect(value == str(right), "six ranks, two on each node", cause, got)
@@ -301,7 +301,7 @@ def expect_six_ranks(result, launcher, options, got):
 def test_it_starts_one_program_of_six_ranks(learner, started):
     result, _, words = pi_command(started)
     launcher, got, expected = words[0], shlex.join(words), "six ranks, started by a launcher"
-    cause = "Slurm runs the script once, so this is one rank, and five cores stand idle."
+    cause = "Slurm runs the script once, so this is one rank, and five cores are idle."
     result.expect(not re.fullmatch(PYTHONS, launcher), expected, cause, got)
     result.expect(re.fullmatch(LAUNCHERS, launcher), expected, got=got)
     names = [word.rpartition("/")[2] for word in words]

@@ -15,7 +15,7 @@ WHERE_TO_LOOK = {
     "G": "Compare what the job asked for with what a node has.",
 }
 WHY_NOT = {
-    ("A", "memory"): "Memory is the trouble, but --mem=0 already asks for all that a node has.",
+    ("A", "memory"): "Memory is the problem, but --mem=0 already asks for all that a node has.",
     ("A", "nodes"): ONE_PROCESS,
     ("A", "time"): "When time runs out, Slurm says TIME LIMIT.",
     ("B", "nodes"): "The job already has every core of the cluster.",
@@ -42,12 +42,12 @@ def expect_a_cure(learner, job):
     cause = WHY_NOT.get((job, chosen), WHERE_TO_LOOK[job])
 
     def judge(answer, right, _):
-        answer.expect(chosen == right, f"a remedy that cures job {job}", cause)
+        answer.expect(chosen == right, f"a remedy that fixes job {job}", cause)
 
     learner.compare(lookup, [(name,)], judge=judge, called=str)
 
 
-def test_each_job_gets_the_remedy_that_cures_it(learner):
+def test_each_job_gets_the_remedy_that_fixes_it(learner):
     for job in "ABCDEF":
         expect_a_cure(learner, job)
     # An answer written for release 0.1.0, which had six jobs, stays right.
@@ -57,9 +57,11 @@ def test_each_job_gets_the_remedy_that_cures_it(learner):
 
 def test_job_B_gets_enough_time_but_not_too_much(learner):
     answer = learner.value("MINUTES_FOR_B")
-    limit, expected = answer.value, "what job B needs, with something to spare"
+    limit, expected = answer.value, "what job B needs, with a margin"
     answer.expect(isinstance(limit, Real), expected, "Give a number of minutes, with no quotes.")
     answer.expect(limit >= 5, expected, "Too short. A hundred times the darts takes how long?")
-    answer.expect(limit > 5, expected, "That is just what it needs. One slow moment would lose it.")
-    answer.expect(not 300 <= limit <= 900, expected, "That would do as seconds. Give minutes.")
-    answer.expect(limit <= 15, expected, "Over three times its need: it will queue for longer.")
+    answer.expect(
+        limit > 5, expected, "That is just what it needs. Any small delay would stop the job."
+    )
+    answer.expect(not 300 <= limit <= 900, expected, "That looks like seconds. Give minutes.")
+    answer.expect(limit <= 15, expected, "That is over 3 times its need, so it may wait longer.")

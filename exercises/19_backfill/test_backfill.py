@@ -15,7 +15,7 @@ def test_jobs_free_their_cores_in_the_order_that_they_end(learner):
         start.rule_out(mistake, "3", cause)
     start.expect_equal(3)
     start = learner.call("earliest_start", 2, RUNNING, 12)
-    start.rule_out(13, "10", "The jobs run side by side, so their minutes do not add up.")
+    start.rule_out(13, "10", "The jobs run at the same time, so their minutes do not add up.")
     start.expect_equal(10)
 
 
@@ -31,7 +31,7 @@ def expect_verdict(learner, first_cores, cores, minutes, right, reason):
 
 
 def test_a_short_job_may_jump_and_a_longer_one_may_not(learner):
-    expect_verdict(learner, 8, 2, 3, True, "it ends in the very minute that the first job starts")
+    expect_verdict(learner, 8, 2, 3, True, "it ends in the same minute that the first job starts")
     expect_verdict(learner, 8, 2, 4, False, "at minute 3 it still holds cores that the first needs")
 
 

@@ -5,7 +5,7 @@ def test_strong_efficiency_is_the_speed_up_for_each_rank(learner):
     got = learner.call("efficiency", {1: [60], 4: [20]}, 4, False)
     got.rule_out(3.0, "0.75", "That is the speed-up. How much of it does each rank bring?")
     got.rule_out(75.0, "0.75", "Return a fraction, not a percentage.")
-    got.rule_out(1 / 12, "0.75", "The times are the wrong way up: speed-up is old over new.")
+    got.rule_out(1 / 12, "0.75", "The times are swapped: speed-up is old divided by new.")
     got.expect_equal(0.75)
     got = learner.call("efficiency", {4: [20], 1: [60]}, 4, False)
     got.rule_out(0.25, "0.75", "That compares with the first entry, not with the one for 1 rank.")
@@ -14,7 +14,7 @@ def test_strong_efficiency_is_the_speed_up_for_each_rank(learner):
 
 def test_one_disturbed_run_does_not_move_the_result(learner):
     got = learner.call("efficiency", {1: [180, 54, 60], 2: [32, 40, 48]}, 2, False)
-    got.rule_out(1.225, "0.75", "That comes from the mean, which one slow run drags far away.")
+    got.rule_out(1.225, "0.75", "That comes from the mean, which one slow run changes a lot.")
     got.rule_out(0.84375, "0.75", "That comes from the quickest runs, not from the medians.")
     got.rule_out(0.675, "0.75", "That takes the middle of each list, but they are not sorted.")
     got.rule_out(2.8125, "0.75", "That comes from the first runs, not from the medians.")
@@ -25,7 +25,7 @@ def test_in_a_weak_study_the_ideal_time_stays_the_same(learner):
     got = learner.call("efficiency", {1: [20], 4: [25]}, 4, True)
     got.rule_out(0.2, "0.8", "Four ranks did four times the work. What time would be ideal?")
     got.rule_out(3.2, "0.8", "That is the throughput. How much of it does each rank bring?")
-    got.rule_out(1.25, "0.8", "The times are the wrong way up: a longer run is less efficient.")
+    got.rule_out(1.25, "0.8", "The times are swapped: a longer run is less efficient.")
     got.expect_equal(0.8)
 
 
@@ -42,7 +42,7 @@ def test_the_count_chosen_is_efficient_enough(learner):
     learner.call("ranks_to_ask_for", times, 1.0).expect_equal(1)
 
 
-def test_a_dip_does_not_hide_a_good_count_beyond_it(learner):
+def test_a_poor_count_does_not_hide_a_good_one_after_it(learner):
     got = learner.call("ranks_to_ask_for", {1: [60], 2: [31], 3: [30], 4: [16], 5: [15.9]}, 0.8)
     got.rule_out(2, "4", "The search stops at the first poor count. Later ones may be better.")
     got.expect_equal(4)

@@ -1,4 +1,4 @@
-from pilab.checks import lookup, same, seeded
+from pilab.checks import lookup, same, seeded, whole_numbers
 
 
 def search(module, comm, film):
@@ -26,7 +26,7 @@ def film_of(frames, bright=0):
 
 
 def some_film(random, size):
-    pixels = random.choice([[0], [0, 1, 2], [0, 9, 255], [1, 2**40]])
+    pixels = whole_numbers(random, 4, 0, 2**32)
     return ([random.choices(pixels, k=3) for _ in range(size + 1)],)
 
 
@@ -82,17 +82,15 @@ def test_the_ranks_share_the_loading(learner):
     compare(learner, 3, [(film_of(5),)], shared_fairly)
 
 
+def calls_on_comm(module, comm, frames):
+    return search(module, comm, film_of(frames))[2]
+
+
 def test_a_longer_film_needs_no_more_messages(learner):
-    results = [
-        learner.probe_on_ranks(3, f"brightest(comm, {frames}, load)", search, film_of(frames))
-        for frames in (6, 60)
-    ]
-    few, many = (max(calls for _, _, calls in result.value) for result in results)
-    results[1].expect(
-        many <= few,
-        f"no more than the {few} for 6 frames",
-        "The ranks talk inside the loop, and each time all of them wait for the slowest.",
-        f"{many} calls on comm by one rank",
+    called = "brightest(comm, {}, load)"
+    calls = learner.at_two_sizes(called, calls_on_comm, (6, 60), "calls on comm", ranks=3)
+    calls.expect_flat(
+        "The ranks communicate inside the loop, and each time all wait for the slowest."
     )
 
 

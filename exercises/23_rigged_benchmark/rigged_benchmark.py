@@ -8,7 +8,7 @@ import numpy as np
 
 def benchmark(versions, make_darts, clock):
     """The speed-up that our users would get from the proposed version."""
-    # TODO: mend this
+    # TODO: fix this
     started = clock()
     versions["first draft"](*make_darts(1000))
     old = clock() - started

@@ -115,7 +115,7 @@ def test_only_the_counting_is_timed(learner):
     cause = "`clock` is never called. No other clock shows the simulated machine's time."
     result.expect(seen["readings"], expected, cause, got="no reading of the clock")
     for mistake, cause in [
-        (new / old, "A speed-up is the old time over the new."),
+        (new / old, "A speed-up is the old time divided by the new."),
         ((old + MAKING) / (new + MAKING), "Both times include the making of the darts."),
         ((old + MAKING) / new, "The old version's time includes the making of the darts."),
         (old / (new + MAKING), "The new version's time includes the making of the darts."),
@@ -124,7 +124,7 @@ def test_only_the_counting_is_timed(learner):
     expect_speed_up(result, 2.0)
 
 
-def test_both_versions_are_summed_up_alike(learner):
+def test_both_versions_are_summarised_in_the_same_way(learner):
     result, _ = run_on(
         learner,
         ", and both versions have the same series of good and bad runs",
@@ -136,7 +136,7 @@ def test_both_versions_are_summed_up_alike(learner):
     expect_speed_up(result, 2.0, cause, tolerance=0.05)
 
 
-def test_one_run_that_is_held_up_changes_nothing(learner):
+def test_one_run_that_is_delayed_changes_nothing(learner):
     for turn in range(5):
         for name in (OLD, NEW):
             trouble = f", but run {turn + 1} of {name!r} takes 500 times as long"

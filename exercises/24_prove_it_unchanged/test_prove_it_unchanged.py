@@ -42,10 +42,12 @@ def expect_refused(learner, quirk, described, cause):
     verdict.expect_equal(False)
 
 
-def test_sound_rewrites_are_accepted(learner):
+def test_correct_rewrites_are_accepted(learner):
     verdict_on(learner, None, "works in blocks and keeps every promise").expect_equal(True)
-    verdict = verdict_on(learner, "another message", "is sound, but words its ValueError otherwise")
-    verdict.rule_out(False, "True", "The errors' messages are compared. Any message will do.")
+    verdict = verdict_on(
+        learner, "another message", "is correct, but gives its ValueError another message"
+    )
+    verdict.rule_out(False, "True", "The errors' messages are compared. Any message is fine.")
     verdict.expect_equal(True)
 
 
@@ -60,23 +62,21 @@ def test_a_rewrite_that_loses_darts_is_refused(learner):
 
 
 def test_a_rewrite_that_crashes_at_one_size_is_refused(learner):
-    cause = "One end of the promised range of sizes is not tried, or an error there is let pass."
+    cause = "One end of the promised range of sizes is not tried, or an error there is ignored."
     expect_refused(learner, "empty", "crashes at one size", cause)
 
 
 def test_a_rewrite_without_the_input_check_is_refused(learner):
-    cause = (
-        "No test notices it. NumPy itself objects to most unequal lengths: to which does it not?"
-    )
+    cause = "No test notices it. NumPy itself refuses most unequal lengths. Which does it accept?"
     expect_refused(learner, "unchecked", "has dropped the check of the lengths", cause)
 
 
 def test_a_rewrite_that_raises_another_error_is_refused(learner):
-    cause = "Any error is taken for a refusal, but the promise is a ValueError."
+    cause = "Any error counts as a refusal, but the promise is a ValueError."
     expect_refused(learner, "another error", "raises IndexError for unequal lengths", cause)
 
 
-def test_a_rewrite_that_spoils_its_input_is_refused(learner):
+def test_a_rewrite_that_changes_its_input_is_refused(learner):
     for name in "xy":
         cause = f"No test notices that {name} has changed. Compare it with a copy made beforehand."
         expect_refused(learner, f"overwrites {name}", f"squares {name} in place", cause)

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from pilab.checks import lookup, plain, seeded
+from pilab.checks import lookup, plain, seeded, whole_numbers
 
 
 def one_round(module, comm, counts, next_id):
@@ -30,16 +30,16 @@ def expect_following_on(result, *_):
     ids, _ = ids_and_next(result)
     right = [[10, 11], [12, 13, 14], [15]]
     for mistake, cause in [
-        ([[10, 11], [10, 11, 12], [10]], "No rank allows for the ids that earlier ranks take."),
+        ([[10, 11], [10, 11, 12], [10]], "Every rank ignores the ids that earlier ranks take."),
         ([[12, 13], [15, 16, 17], [16]], "Each rank also skips over its own newcomers."),
-        ([[10, 11], [13, 14, 15], [12]], "Each rank takes the others' counts to equal its own."),
+        ([[10, 11], [13, 14, 15], [12]], "Each rank assumes that all counts equal its own."),
         ([[0, 1], [2, 3, 4], [5]], "The ids below next_id were used in earlier rounds."),
     ]:
         ids.rule_out(mistake, str(right), cause)
     ids.expect_equal(right)
 
 
-def test_ids_follow_on_from_rank_to_rank(learner):
+def test_ids_continue_from_rank_to_rank(learner):
     case = ([2, 3, 1], 10)
     learner.compare(
         one_round, [case], ranks=3, every_order=True, called=called, judge=expect_following_on
@@ -82,7 +82,7 @@ def test_many_other_rounds(learner):
 
         def some_round(random, size, ranks=ranks):
             counts = random.choices([0, 1, 2, 5, 300][: size + 1], k=ranks)
-            return counts, random.choice([0, 7, 2**31 - 1, 2**53 + 1, 2**63 - 1, 2**64 - 1000])
+            return counts, *whole_numbers(random, 1, 0, 2**64 - 1000)
 
-        cases = seeded(some_round, count=8 * ranks, largest=4)
+        cases = [([1] * ranks, 0), *seeded(some_round, count=8 * ranks, largest=4)]
         learner.compare(one_round, cases, ranks=ranks, called=called)

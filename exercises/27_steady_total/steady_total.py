@@ -6,7 +6,7 @@ from mpi4py import MPI
 
 def total(comm: MPI.Comm, values: list[float]) -> float:
     """The sum of every rank's values, on every rank."""
-    # TODO: this total depends on how the values were dealt out.
+    # TODO: this total depends on how the values were shared.
     return comm.allreduce(sum(values))
 
 

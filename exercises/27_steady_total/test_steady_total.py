@@ -40,7 +40,7 @@ def expect_accurate(result, shares, repeats, cause=""):
     total, _ = expect_one_float(result)
     exact = math.fsum(value for share in shares for value in share * repeats)
     allowed = 1e-10 if abs(exact) < 1000 else 1e-12 * abs(exact)
-    got = f"{total}, which is out by {abs(total - exact):.1e}"
+    got = f"{total}, which is wrong by {abs(total - exact):.1e}"
     result.expect(abs(total - exact) <= allowed, f"{exact}, to within {allowed:.0e}", cause, got)
 
 
@@ -53,7 +53,7 @@ def test_every_rank_gets_the_total(learner):
     expect_accurate(dealt(learner, shares), shares, 1)
 
 
-def test_the_total_is_the_same_however_the_values_are_dealt(learner):
+def test_the_total_is_the_same_however_the_values_are_shared(learner):
     expect_steady(dealt(learner, [[1e6, 0.1], [-1e6], [0.2]]))
 
 
@@ -98,7 +98,7 @@ def test_little_is_sent(learner):
         return sum(call.size for call in conduct.calls)
 
     passed = learner.probe_on_ranks(
-        3, "total(comm, values), with 3333 values a rank,", bytes_passed
+        3, "total(comm, values), with 3333 values per rank,", bytes_passed
     )
     most = max(passed.value)
     passed.expect(

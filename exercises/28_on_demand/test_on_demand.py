@@ -6,7 +6,8 @@ from pilab.checks import lookup, plain, same, seeded
 def share(module, comm, tasks, folder=None):
     """Rank 0 returns the results, and a worker the tasks that it did.
 
-    Given a folder, whoever gets the first task holds it until the last has been done, or for 3 s.
+    Given a folder, whoever gets the first task holds it until the last has been done, or for
+    a second of its own CPU time, which lasts longer on a busy machine.
     """
     if comm.rank == 0:
         return lookup(module, "manage")(comm, list(tasks))
@@ -17,9 +18,9 @@ def share(module, comm, tasks, folder=None):
         if folder and task == tasks[-1]:
             (folder / "last").touch()
         if folder and task == tasks[0]:
-            deadline = time.monotonic() + 3
-            while not (folder / "last").exists() and time.monotonic() < deadline:
-                time.sleep(0.01)
+            deadline = time.process_time() + 1
+            while not (folder / "last").exists() and time.process_time() < deadline:
+                pass
             time.sleep(0.1)
         return task * task
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pilab.checks import as_call, lines_run, lookup, plain, seeded
+from pilab.checks import View, as_call, lines_run, lookup, plain, seeded
 
 STATES = np.random.default_rng(30).integers(1, 2**32, 2000, dtype=np.uint32)
 BESIDE_THE_MIDDLE = [2281717760, 3597450471]  # the first step makes these 2**31 and 2**31 - 1
@@ -40,7 +40,8 @@ def test_each_walker_stops_at_its_first_wall(learner):
 
 def some_walkers(random, size):
     states = [random.choice([0, 2**32 - 1, *BESIDE_THE_MIDDLE, *STATES[:12]]) for _ in range(size)]
-    return np.array(states, np.uint32), random.randint(1, 5), random.randint(1, 25)
+    given = View(np.array(states, np.uint32), random.choice(["plain", "plain", "strided"]))
+    return given, random.randint(1, 5), random.randint(1, 25)
 
 
 def test_many_other_walks(learner):
@@ -50,7 +51,7 @@ def test_many_other_walks(learner):
     )
 
 
-def test_the_states_given_are_left_alone(learner):
+def test_the_states_given_are_not_changed(learner):
     def states_afterwards(module):
         states = STATES[:3].copy()
         lookup(module, "walk_all")(states, 5, 20)

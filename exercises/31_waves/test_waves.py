@@ -41,7 +41,7 @@ def test_the_most_that_fit_is_not_always_the_quickest(learner):
     best.expect_equal(2)
 
 
-def test_a_tie_goes_to_the_plan_that_needs_less_memory(learner):
+def test_of_equally_quick_plans_the_smaller_wins(learner):
     best = learner.call("best_at_once", 8, 0, 16, 4, 100, 8000)
     best.rule_out(4, "1", "1, 2 and 4 at once all take 32 s, and 1 needs the least memory.")
     best.expect_equal(1)
@@ -55,7 +55,7 @@ def some_plan(random, size):
 
 def some_node(random, size):
     """840 divides by any number of cores up to 8, so equal times are equal as floats too."""
-    scale = random.choice([1, 1, 2**-20, 2**20])
+    scale = random.choice([1, 1, 2**-10])
     serial, parallel = random.choice([0, 1, 105, 840, 2000]), random.choice([0, 840, 840, 2520])
     tasks, cores = random.randint(1, 3 * size + 1), random.randint(1, 8)
     free_mb = max(0, 100 * random.randint(0, 12) - random.randint(0, 1))

@@ -14,7 +14,7 @@ def estimate(samples: int, seed: int) -> float:
     """Count the inside cells as hits, and throw one dart in each crossed cell."""
     side = samples // 2  # the edge crosses just under 2 * side cells
     inside, columns, rows = survey(side)
-    return None  # TODO: throw the darts, and work out the estimate
+    return None  # TODO: throw the darts, and calculate the estimate
 
 
 if __name__ == "__main__":

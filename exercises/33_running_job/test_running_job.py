@@ -60,13 +60,13 @@ def test_the_hotspot_is_named(learner, functions):
     answer.expect(
         name == hotspot,
         "the function with the most time of its own",
-        "Its box is wide, but its time goes on what it calls. Follow the stack to its tip."
+        "Its box is wide, but its time is spent in what it calls. Follow the stack to its end."
         if wide
         else "That function takes a small share of the time. Sample the job: do not guess.",
     )
 
 
-def test_its_costliest_caller_is_named(learner, functions):
+def test_its_most_expensive_caller_is_named(learner, functions):
     answer, name = named(learner, "CALLER", functions)
     hotspot = hottest(functions)
     costs = {caller: each["calls"].get(hotspot, 0) for caller, each in functions.items()}

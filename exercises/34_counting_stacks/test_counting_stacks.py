@@ -1,4 +1,4 @@
-from pilab.checks import seeded
+from pilab.checks import seeded, whole_numbers
 
 STACKS = {
     "main;play;aim": 50,
@@ -10,7 +10,7 @@ STACKS = {
 NAMES = ["play", "replay", "play_all", "Play", "Game.play", "<module>"]
 
 
-def test_own_samples_are_those_at_the_tip_of_the_stack(learner):
+def test_own_samples_are_those_at_the_end_of_the_stack(learner):
     own = learner.call("own_samples", STACKS, "play")
     own.rule_out(65, "15", "That includes samples in which play was waiting for aim.")
     own.rule_out(2, "15", "That is a number of stacks. Each was seen many times.")
@@ -37,7 +37,7 @@ def test_a_name_is_not_confused_with_a_longer_one(learner):
         count.expect_equal(3)
 
 
-def test_a_function_that_calls_itself_counts_once_a_sample(learner):
+def test_a_function_that_calls_itself_counts_once_per_sample(learner):
     stacks = {"main;split;split;split": 30, "main;split;split;join": 10, "main": 5}
     total = learner.call("total_samples", stacks, "split")
     total.rule_out(110, "40", "A sample is counted once for each time that split is in its stack.")
@@ -49,7 +49,7 @@ def test_the_best_speed_up_removes_the_whole_call(learner):
     gain = learner.call("best_speed_up", STACKS, "play")
     for mistake, cause in [
         (100 / 85, "If play takes no time, nor do the calls that it makes."),
-        (35 / 100, "A speed-up is the old time over the new."),
+        (35 / 100, "A speed-up is the old time divided by the new."),
         (100 / 65, "Divide by the samples that are left, not by those that are removed."),
         *((round(100 / 35, places), "The result is rounded.") for places in range(5)),
     ]:
@@ -59,7 +59,7 @@ def test_the_best_speed_up_removes_the_whole_call(learner):
 
 def some_stacks(random, size):
     stacks = [random.choices(NAMES, k=random.randint(1, 4)) for _ in range(size)]
-    counts = {";".join(stack): random.choice([1, 2, 7, 1000]) for stack in stacks}
+    counts = dict(zip(map(";".join, stacks), whole_numbers(random, size, 1, 100_000), strict=True))
     return counts, random.choice(NAMES)
 
 

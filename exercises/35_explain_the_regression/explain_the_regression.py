@@ -16,7 +16,7 @@ def last_month(darts, log):
 
 
 def today(darts, log):
-    # TODO: mend the change that cost the time, and keep what the log says
+    # TODO: fix the change that cost the time, and keep what the log says
     hits = 0
     for x, y in darts:
         if not (0 <= x <= 1 and 0 <= y <= 1):

@@ -79,7 +79,7 @@ def expect_choice(answer, right, mistakes):
 
 def test_the_row_that_moved_most_is_named(learner):
     mistakes = {
-        "user time": "It did grow. Divide B by A in each row: another grew by a larger factor.",
+        "user time": "It grew. Divide B by A in each row: another grew by a larger factor.",
         "page faults": "Look again: are A's and B's far apart?",
     }
     expect_choice(learner.value("MOVED"), "system time", mistakes)
@@ -112,18 +112,14 @@ def test_the_cost_is_near_the_old_one(learner):
     )
 
 
-def test_memory_does_not_grow_with_the_darts(learner):
-    def growth(module):
-        few, many = (peak_bytes(lambda n=n: system_calls(module, n)) for n in (DARTS, 3 * DARTS))
-        return many - few
+def peak_memory(module, count):
+    system_calls(module, 1)  # whatever it imports is not counted
+    return peak_bytes(lambda: system_calls(module, count))
 
-    grown = learner.probe(f"today on {DARTS} darts, then on {3 * DARTS}", growth, seconds=10)
-    grown.expect(
-        grown.value < 150_000,
-        "about the same peak memory",
-        "Something is kept for each dart. That swaps one regression for another.",
-        got=f"{grown.value:,} bytes more",
-    )
+
+def test_memory_does_not_grow_with_the_darts(learner):
+    memory = learner.at_two_sizes("today on {} darts", peak_memory, (DARTS, 3 * DARTS), seconds=10)
+    memory.expect_flat("Something is kept for each dart, so a long run would not fit.", 150_000)
 
 
 def test_a_dart_off_the_board_is_still_refused(learner):

@@ -48,7 +48,7 @@ def test_slow_nodes_are_named_and_an_even_cluster_has_none(learner):
     )
 
 
-def test_one_odd_round_neither_accuses_nor_clears(learner):
+def test_one_unusual_round_changes_no_verdict(learner):
     times = survey([1, 1.2, 1, 1, 1], odd=[("node03", 2, 10), ("node02", 4, 0.5)])
     accused = "node03 is named, though it is slow in only one round."
     cleared = "node02 is left out, though it is slow in every round but one."

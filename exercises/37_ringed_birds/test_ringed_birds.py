@@ -1,4 +1,7 @@
-from pilab.checks import lookup, seeded
+from collections import Counter
+from functools import partial
+
+from pilab.checks import bytes_made, lookup, seeded
 
 REGISTER = [("B2", "wren"), ("A1", "robin"), ("C3", "swift")]
 
@@ -25,7 +28,7 @@ def some_birds(random, size):
 
 
 def test_many_other_days(learner):
-    learner.compare("summary", seeded(some_birds))
+    learner.compare("summary", [*seeded(some_birds), (["A1"] * 300, REGISTER)])
 
 
 def lists_afterwards(module, sightings, register):
@@ -34,7 +37,7 @@ def lists_afterwards(module, sightings, register):
 
 
 def test_the_lists_are_left_as_they_were(learner):
-    given = ["C3", "A1", "C3"], REGISTER
+    given = ["C3", "A1", "C3", "Z9"], [*REGISTER, ("B2", "robin")]
     after = learner.probe(f"summary{given}, then a look at both lists", lists_afterwards, *given)
     after.expect_equal(given, "summary changes a list that belongs to its caller.")
 
@@ -46,43 +49,43 @@ def season(size, ring=str):
     return sightings, [(ring(f"R{number}"), "wren") for number in range(birds) if number % 3]
 
 
-def work_on_rings(module, size):
-    count = {"comparisons": 0, "hashes": 0}
+def calls_of(method, module, size):
+    """How often that method of a ring is called."""
+    calls = Counter()
 
     class Ring(str):
         def __hash__(self):
-            count["hashes"] += 1
+            calls["hash"] += 1
             return str.__hash__(self)
 
         def __eq__(self, other):
-            count["comparisons"] += 1
+            calls["eq"] += 1
             return str.__eq__(self, other)
 
     lookup(module, "summary")(*season(size, Ring))
-    return count
+    return calls[method]
 
 
-def test_twice_the_input_takes_about_twice_the_work(learner):
-    few = learner.probe("summary on 200 sightings", work_on_rings, 200).value
-    many = learner.probe("summary on 200 sightings, then on 400", work_on_rings, 400)
-    causes = {
-        "hashes": "A set, a dictionary or a Counter is built again on every turn of a loop.",
-        "comparisons": "A list is still searched in a loop. `in`, .index and .count all search.",
-    }
-    for work, cause in causes.items():
-        many.expect(
-            many.value[work] <= max(3 * few[work], 10 * 400),
-            f"about twice as many {work}, or only a few for each sighting",
-            cause,
-            f"{few[work]:,} {work} of rings, then {many.value[work]:,}",
-        )
+def bytes_copied(module, size):
+    given = season(size)
+    return bytes_made(lambda: lookup(module, "summary")(*given))
 
 
 def birds_in_a_season(module):
     return len(list(lookup(module, "summary")(*season(120_000))))
 
 
-def test_a_whole_season_is_quick(learner):
-    called = "summary on 120,000 sightings of 60,000 birds"
+def test_twice_the_input_takes_about_twice_the_work(learner):
+    called = "summary on {} sightings"
+    hashes = learner.at_two_sizes(called, partial(calls_of, "hash"), (200, 400), "hashes of rings")
+    hashes.expect_linear("A set, a dictionary or a Counter is built again inside a loop.", cheap=10)
+    equals = learner.at_two_sizes(called, partial(calls_of, "eq"), (200, 400), "comparisons")
+    equals.expect_linear("A list is searched in a loop. `in`, .index and .count search.", cheap=10)
+    called += ", adding up all the memory that it takes"
+    copies = learner.at_two_sizes(called, bytes_copied, (1000, 2000), seconds=10)
+    cause = "A whole list, set or array is made again inside a loop, as by `+`, `|` or a slice."
+    copies.expect_linear(cause, cheap=1000)
+    # Only a long run shows work that none of those counts can see.
+    called = "summary on 120,000 sightings of 60,000 birds, which must take under 2 seconds"
     birds = learner.probe(called, birds_in_a_season, seconds=2)
     birds.expect(birds.value == 60_000, "60,000 rows", got=f"{birds.value:,} rows")

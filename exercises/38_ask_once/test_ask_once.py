@@ -1,4 +1,4 @@
-from pilab.checks import lookup, same, seeded
+from pilab.checks import cut_short, lookup, real_numbers, same, seeded
 
 PRICES = {"small": 2, "large": 5}
 ROADS = {("Ash", "Elm"): 3, ("Elm", "Ash"): 7, ("Ash", "Ash"): 0}
@@ -56,26 +56,45 @@ def test_the_next_call_asks_again(learner):
     costs.expect_equal([80])
 
 
+def costs_after_a_failure(module, day):
+    def deliver_with(road_km):
+        lookup(module, "delivery_costs")(list(PARCELS), PRICES.copy, road_km)
+
+    cut_short(deliver_with, lambda start, end: ROADS[start, end], calls=1)
+    return costs_on(module, PARCELS[:1], day)
+
+
+def test_a_call_that_fails_leaves_nothing_behind(learner):
+    day = {"small": 20, "large": 50}, {("Ash", "Elm"): 4}
+    called = (
+        f"a call in which road_km gives 3 and then raises an error; then {call(PARCELS[:1], day)}"
+    )
+    cause = "What the failed call learned is used again. Start each call with nothing remembered."
+    learner.probe(called, costs_after_a_failure, day).expect_equal([80], cause)
+
+
 def some_parcels(random, size):
     depots = random.sample(["A", "AB", "B", "BB", "C"], 3)
     parcels = [(*random.choices(depots, k=2), random.choice(list(PRICES))) for _ in range(size)]
-    roads = {(start, end): random.randint(0, 40) / 8 for start, end, _ in parcels}
-    return parcels, ({size: random.randint(1, 9) for size in PRICES}, roads)
+    roads = {(start, end): real_numbers(random, 1, 0, 500)[0] for start, end, _ in parcels}
+    return parcels, ({size: random.randint(1, 90) / 10 for size in PRICES}, roads)
 
 
-def has_the_same_costs(costs, right, parcels, day):
-    prices, roads = day
-    joined = {}
-    mixed_up = [joined.setdefault(a + b, roads[a, b]) * prices[size] for a, b, size in parcels]
-    if not same(mixed_up, right):
-        cause = "Two routes are taken for one. Joined, 'A' and 'BB' are the same as 'AB' and 'B'."
-        costs.rule_out(mixed_up, f"{right}", cause)
-    costs.expect_equal(right)
+def test_routes_with_similar_names_stay_apart(learner):
+    for between in ("", " ", "-", ", "):
+        routes = [(f"Ash{between}Elm", "Oak"), ("Ash", f"Elm{between}Oak")]
+        parcels = [(*route, "small") for route in routes]
+        day = PRICES, dict(zip(routes, [3, 7], strict=True))
+        costs = learner.probe(call(parcels, day), costs_on, parcels, day)
+        cause = "Two routes give the same text when their names are joined. Use (start, end)."
+        for mixed_up in ([6, 6], [14, 14]):
+            costs.rule_out(mixed_up, "[6, 14]", cause)
+        costs.expect_equal([6, 14])
 
 
 def test_many_other_days(learner):
     cases = seeded(some_parcels, largest=12)
-    learner.compare(costs_on, cases, called=call, judge=has_the_same_costs)
+    learner.compare(costs_on, cases, called=call)
 
 
 def test_the_prices_are_read_once(learner):
@@ -94,7 +113,7 @@ def test_each_route_is_planned_once(learner):
         if set(routes) - set(needed):
             cause = "A route is planned that no parcel takes."
         elif parcels is round_trips:
-            cause = "A distance of 0 is not remembered. `if` and `or` take 0 to mean False."
+            cause = "A distance of 0 is not remembered. `if` and `or` treat 0 as False."
         else:
             cause = "A route is planned again. Remember each distance by its start and end."
         expected = f"one call of road_km for each of {needed}"
@@ -102,11 +121,11 @@ def test_each_route_is_planned_once(learner):
 
 
 def routes_planned(module):
-    parcels = [(f"D{number}", "Ash", "small") for number in range(300)] * 2
+    parcels = [(f"D{number}", "Ash", "small") for number in range(5000)] * 2
     return sum(question != "prices" for question in questions(module, parcels))
 
 
 def test_no_route_is_forgotten(learner):
-    count = learner.probe("delivery_costs on 300 routes, and then the same 300", routes_planned)
-    cause = "Routes are forgotten when there are many. lru_cache keeps only 128, unless told more."
-    count.expect(count.value == 300, "300 calls of road_km", cause, f"{count.value} calls")
+    count = learner.probe("delivery_costs on 5,000 routes, and then the same again", routes_planned)
+    cause = "Routes are forgotten when there are many. lru_cache keeps only 128, by default."
+    count.expect(count.value == 5000, "5,000 calls of road_km", cause, f"{count.value:,} calls")

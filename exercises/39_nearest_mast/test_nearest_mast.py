@@ -1,6 +1,8 @@
+import itertools
+
 import numpy as np
 
-from pilab.checks import as_call, lines_run, lookup, plain, seeded
+from pilab.checks import as_call, lines_run, lookup, plain, seeded, whole_numbers
 
 
 def arrays(*lists):
@@ -9,9 +11,7 @@ def arrays(*lists):
 
 def test_the_nearest_mast_that_reaches_serves(learner):
     masts = learner.call("serving_masts", *arrays([0, 9, 21], [0, 0, 0], [2, 10], [0, 0], [1, 50]))
-    cause = (
-        "Mast 0 is nearest to the first house, but does not reach it. Rule such masts out first."
-    )
+    cause = "Mast 0 is nearest to the first house, but does not reach it. Remove such masts first."
     masts.rule_out([0, 1, 1], "[1, 1, 1]", cause)
     masts.rule_out([-1, 1, 1], "[1, 1, 1]", cause)
     masts.expect_equal([1, 1, 1])
@@ -33,10 +33,33 @@ def some_town(random, size):
     return arrays(*places, [scale * random.randint(0, 5) for _ in range(masts)])
 
 
-def broken_rule(house, mast, right, squares, reach):
-    """Why `mast` must not serve this house, from the squares of the house's distances."""
+def near_ties(random, size):
+    """Masts that are far from the houses, at distances that differ very little."""
+    houses, masts = random.randint(1, 2), size + 2
+    mast_x, mast_y = (
+        whole_numbers(random, masts, -100_000, 100_000),
+        whole_numbers(random, masts, -3, 3),
+    )
+    reach = [abs(x) + random.choice([0, 1, 1, 50]) for x in mast_x]
+    return arrays([0] * houses, whole_numbers(random, houses, -3, 3), mast_x, mast_y, reach)
+
+
+def exact_ties():
+    """Two masts in different directions, equally near, of which a square root may favour one."""
+    by_square = {}
+    for x, y in itertools.combinations(range(120), 2):
+        by_square.setdefault(x * x + y * y, []).append((x, y))
+    for first, second, *_ in (tied for tied in by_square.values() if len(tied) > 1):
+        if np.hypot(*first) != np.hypot(*second):
+            for masts in ([first, second], [second, first]):
+                yield arrays([0], [0], *zip(*masts, strict=True), [200, 200])
+
+
+def broken_rule(house, mast, right, away, reach):
+    """Why `mast` must not serve this house, from how far away each mast is in x and in y."""
+    squares = (away**2).sum(axis=1)
     if mast == -1:
-        edge = ", at the very edge of its reach" if squares[right] == reach[right] ** 2 else ""
+        edge = ", at the exact edge of its reach" if squares[right] == reach[right] ** 2 else ""
         return f"House {house} is given no mast, but mast {right} reaches it{edge}."
     if mast not in range(len(reach)):
         return ""
@@ -44,10 +67,13 @@ def broken_rule(house, mast, right, squares, reach):
     if squares[int(mast)] > reach[int(mast)] ** 2:
         cause = f"{given}, which does not reach it."
         if right != -1 and squares[right] > 10_000:
-            cause += " If a large number stands for out of reach, a real distance can be larger."
+            cause += " If a large number means out of reach, a real distance can be larger."
         return cause
     if squares[int(mast)] == squares[right]:
-        return f"{given}, but mast {right} is as near, and comes first."
+        cause = f"{given}, but mast {right} is as near, and comes first."
+        if len({np.hypot(*away[each]) for each in (int(mast), right)}) > 1:
+            cause += " np.hypot rounds these two distances differently. Compare their squares."
+        return cause
     return f"{given}, but mast {right} reaches it too, and is nearer."
 
 
@@ -56,14 +82,17 @@ def has_the_same_masts(masts, right, house_x, house_y, mast_x, mast_y, reach):
     if isinstance(given, list) and len(given) == len(right):
         for house, (mast, best) in enumerate(zip(given, plain(right), strict=True)):
             if mast != best:
-                squares = (house_x[house] - mast_x) ** 2 + (house_y[house] - mast_y) ** 2
-                cause = broken_rule(house, mast, best, squares, reach)
+                away = np.column_stack([house_x[house] - mast_x, house_y[house] - mast_y])
+                cause = broken_rule(house, mast, best, away, reach)
                 break
     masts.expect_equal(right, cause)
 
 
 def test_many_other_towns(learner):
-    towns = seeded(some_town, count=300, largest=5)
+    many_masts = arrays([299, 0], [0, 0], range(300), [0] * 300, [5] * 300)
+    towns = [*seeded(some_town, count=300, largest=5), *seeded(near_ties, 60, 3), many_masts]
+    at_the_limit = arrays([0, -200_000], [0, -200_000], [200_000], [0], [200_000])
+    towns += [at_the_limit, *itertools.islice(exact_ties(), 8)]
     learner.compare("serving_masts", towns, judge=has_the_same_masts)
 
 

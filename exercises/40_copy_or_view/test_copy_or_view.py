@@ -1,6 +1,6 @@
 import numpy as np
 
-from pilab.checks import as_call, as_typed, lookup, peak_bytes, seeded
+from pilab.checks import as_call, as_typed, lookup, peak_bytes, real_numbers, seeded
 
 SAMPLES = 250_000
 RECORDING_BYTES = 8 * SAMPLES
@@ -12,7 +12,7 @@ def clips_of(module, recordings):
 
 def some_nights(random, size):
     lengths = [random.choice([1, 3, 5, 101, 250]) for _ in range(size)]
-    return ([np.array([random.randint(-40, 40) / 3 for _ in range(n)]) for n in lengths],)
+    return ([np.array(real_numbers(random, n, -40, 40)) for n in lengths],)
 
 
 def test_the_clips_are_the_same_as_before(learner):
@@ -23,28 +23,25 @@ def test_the_clips_are_the_same_as_before(learner):
     )
 
 
-def recordings_held(module, nights):
+def peak_memory(module, nights):
     def load(night):
         return np.arange(SAMPLES, 0, -1, dtype=np.float64)
 
-    return peak_bytes(lambda: lookup(module, "loudest_clips")(load, nights)) / RECORDING_BYTES
+    return peak_bytes(lambda: lookup(module, "loudest_clips")(load, nights))
 
 
-def test_old_recordings_are_let_go(learner):
-    held = learner.probe("loudest_clips(load, 12), measuring its memory", recordings_held, 12)
-    cause = "Every night's recording is still held at the end. A view keeps its whole array alive."
-    held.expect(
-        held.value < 3.5,
-        "at most 3 recordings' worth",
-        cause if held.value >= 12 else "",
-        f"a peak of {held.value:.1f} recordings' worth",
-    )
+def test_old_recordings_are_freed(learner):
+    called = "loudest_clips on {} recordings of 2 MB each"
+    memory = learner.at_two_sizes(called, peak_memory, (4, 12))
+    cause = "More than its clip is kept from each night. A view keeps its whole array in memory."
+    memory.expect_per_item_under(RECORDING_BYTES / 100, "night", cause)
+    memory.expect_under(3.5 * RECORDING_BYTES, "Over three recordings are in memory at one time.")
 
 
 def some_part(random, size):
     start = random.randint(0, size)
-    recording = np.array([random.randint(-40, 40) / 3 for _ in range(size + 1)])
-    return recording, start, random.randint(start + 1, size + 1)
+    recording = np.array(real_numbers(random, size + 1, -40, 40))
+    return recording, start, random.randint(start + 1, size + 2)
 
 
 def test_the_part_is_centred_as_before(learner):
@@ -61,6 +58,13 @@ def test_the_recording_is_not_damaged(learner):
     called = f"{as_call('centred', *given)}, then a look at the recording"
     after = learner.probe(called, recording_afterwards, *given)
     after.expect_equal(given[0], "A slice is a view, so writing into it writes into the recording.")
+    cause = "Changing the samples and changing them back leaves rounding errors."
+    learner.compare(
+        recording_afterwards,
+        seeded(some_part, count=30),
+        called=lambda *case: f"{as_call('centred', *case)}, then a look at the recording",
+        judge=lambda after, right, *_: after.expect_equal(right, cause, tolerance=0),
+    )
 
 
 def share_copied(module):

@@ -27,4 +27,4 @@ if __name__ == "__main__":
         made.flush()
         tracemalloc.start()
         print(station_means(made.name))
-        print(f"peak memory {tracemalloc.get_traced_memory()[1] / 2**20:.2f} MB")
+        print(f"peak memory {tracemalloc.get_traced_memory()[1] / 1e6:.2f} MB")

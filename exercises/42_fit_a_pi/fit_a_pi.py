@@ -31,4 +31,4 @@ if __name__ == "__main__":
         tracemalloc.start()
         counts = moving_pixels(f"{folder}/film.npy")
         peak = tracemalloc.get_traced_memory()[1]
-    print(f"{sum(counts)} pixels moved in {len(counts)} frames, peak memory {peak / 2**20:.1f} MB")
+    print(f"{sum(counts)} pixels moved in {len(counts)} frames, peak memory {peak / 1e6:.1f} MB")

@@ -5,7 +5,7 @@ import numpy as np
 from pilab.checks import as_typed, brief, lookup, peak_bytes, same, seeded
 
 LIMIT_MB = 20
-DAY_FRAMES = 8000
+WEEK_FRAMES = 56_000
 MANY_FRAMES = 132_000  # over 2**17, so that no float32 can hold a mean of 201 + 1 / MANY_FRAMES
 
 
@@ -62,14 +62,16 @@ def has_the_same_counts(counts, right, film):
         is_near = (beyond(mean, 30.001) <= given) & (given <= beyond(mean, 29.999))
         if is_near.all():
             causes.append(
-                "Pixels that differ by just 30 are misjudged, so the background is a little out. "
+                "Pixels that differ by just 30 are misjudged, so the background is slightly wrong. "
                 "Every division rounds, and a small dtype rounds more."
             )
     counts.expect_equal(right, " Or: ".join(causes))
 
 
 def test_many_other_films(learner):
-    films = seeded(some_film, count=100, largest=4)
+    # 1 / 49 is not exact in binary, so 4900 * (1 / 49) is just under 100.
+    exact_mean = film_of([70], [130], *[[100]] * 47)
+    films = [*seeded(some_film, count=100, largest=4), (exact_mean,)]
     learner.compare(counts_in, films, called=call, judge=has_the_same_counts)
 
 
@@ -92,6 +94,17 @@ def test_the_background_is_the_mean_of_the_whole_film(learner):
     )
 
 
+def counts_in_a_flash(module):
+    return counts_in(module, np.multiply.outer([0, 255], np.ones((240, 320))).astype(np.uint8))
+
+
+def test_every_pixel_of_a_frame_may_move(learner):
+    called = "moving_pixels(path), on a black frame and a white one, of 240 by 320 pixels"
+    counts = learner.probe(called, counts_in_a_flash)
+    counts.rule_out([76_800 - 2**16] * 2, "[76800, 76800]", "A count does not fit in 16 bits.")
+    counts.expect_equal([76_800] * 2)
+
+
 def film_afterwards(module, film):
     counts_in(module, film)
     return np.load("film.npy")
@@ -103,38 +116,25 @@ def test_the_film_is_left_as_it_was(learner):
     after.expect_equal(film, 'The file was written to. Map it with mmap_mode="r".')
 
 
-def peak_megabytes(module, frames):
+def peak_memory(module, frames):
     """On a black film, which takes no room on most disks."""
     np.lib.format.open_memmap(f"{frames}.npy", "w+", np.uint8, (frames, 240, 320))
-    return peak_bytes(lambda: lookup(module, "moving_pixels")(f"{frames}.npy")) / 2**20
+    return peak_bytes(lambda: lookup(module, "moving_pixels")(f"{frames}.npy"))
 
 
-def peak_on(learner, frames):
-    called = f"moving_pixels(path), on a film of the shape ({frames}, 240, 320)"
-    return learner.probe(called, peak_megabytes, frames, seconds=10)
-
-
-def test_a_days_film_would_fit(learner):
+def test_a_long_film_would_fit(learner):
     """Short films come first, so that a hungry answer is stopped before it fills a real Pi."""
-    peaks = {}
-    for frames in (20, 80, 300, 450):
-        peak = peak_on(learner, frames)
-        got = f"a peak of {peak.value:.1f} MB, for a film of {frames * 240 * 320 / 2**20:.1f} MB"
+    called = "moving_pixels on {} frames of 240 by 320"
+    for sizes in [(20, 80), (300, 450)]:
+        memory = learner.at_two_sizes(called, peak_memory, sizes, seconds=10)
         cause = "Too many frames are held at once. One frame of float64 takes 0.6 MB."
-        peak.expect(peak.value < LIMIT_MB, f"under {LIMIT_MB} MB", cause, got)
-        peaks[frames] = peak.value
-    day = peaks[450] + (peaks[450] - peaks[300]) / 150 * (DAY_FRAMES - 450)
-    peak.expect(
-        day < 2 * LIMIT_MB,
-        f"under {LIMIT_MB} MB for a film of any length",
-        "The memory grows with the film. Fix the size of a block, and keep only its counts.",
-        f"{peaks[300]:.1f} MB for 300 frames and {peaks[450]:.1f} MB for 450, "
-        f"which points to {day:.0f} MB for {DAY_FRAMES:,}",
-    )
+        memory.expect_under(LIMIT_MB * 1e6, cause)
+    cause = "The memory grows with the film. Use blocks of one size, and keep only their counts."
+    memory.expect_under(LIMIT_MB * 1e6, cause, at=WEEK_FRAMES)
 
 
 def frames_that_moved(module):
-    """One mean is a hair above 201, and the other a hair below, so any rounding loses a frame."""
+    """One mean is just above 201, and the other just below, so any rounding loses a frame."""
     film = np.full((MANY_FRAMES, 1, 2), 201, dtype=np.uint8)
     film[:4] = film_of([171, 201], [232, 201], [201, 231], [201, 170])
     return np.flatnonzero(counts_in(module, film))
@@ -142,7 +142,7 @@ def frames_that_moved(module):
 
 def test_a_very_long_film_is_counted_exactly(learner):
     called = f"moving_pixels(path), on a film of the shape ({MANY_FRAMES}, 1, 2), "
-    called += "in which two pixels differ from the background by a hair more than 30"
+    called += "in which two pixels differ from the background by very slightly more than 30"
     moved = learner.probe(called, frames_that_moved, seconds=60)
     moved.expect(
         same(moved.value, [0, 1, 2, 3]),

@@ -3,7 +3,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from pilab.checks import Meeting, Sendable, lookup, seeded, started_by, wait_until
+from pilab.checks import Meeting, Sendable, lookup, real_numbers, seeded, started_by, wait_until
 
 
 def best_by(module, score, designs, workers):
@@ -29,6 +29,31 @@ def test_the_best_design_is_the_same_as_before(learner):
     more_workers_than_designs = [([4], 2), ([1, -3], 3)]
     cases = [*more_workers_than_designs, *seeded(some_designs, count=7, largest=6)]
     learner.compare(best_by_size, cases, called=call)
+
+
+def best_by_total(module, designs, workers):
+    return best_by(module, sum, designs, workers)
+
+
+def some_lists(random, size):
+    """A design is a list, which cannot be the key of a dictionary. No two scores tie."""
+    scores = dict.fromkeys(real_numbers(random, 5, -1000, 1000))
+    return [[score] for score in scores], 2
+
+
+def test_a_score_may_be_any_number(learner):
+    def judge(best, right, designs, _):
+        cause = "Every score is below 0. Does the best so far start at 0?" if right[1] < 0 else ""
+        best.expect_equal(right, cause, tolerance=0)
+
+    awkward = [([[-700.5], [-2.5], [-30.0]], 2), ([[0.3], [0.300000003], [0.0]], 2)]
+    awkward.append(([[2**53], [2**53 + 1]], 2))  # As floats, these two are equal.
+    learner.compare(
+        best_by_total,
+        [*awkward, *seeded(some_lists, count=4)],
+        called=lambda designs, workers: f"best_design(sum, {designs}, {workers})",
+        judge=judge,
+    )
 
 
 def who_scored(module, workers):
@@ -61,7 +86,9 @@ def test_the_workers_are_processes_that_run_at_the_same_time(learner):
         cause = "Threads share one process, and the GIL lets only one of them run Python at a time."
         cause = f"Start a pool of processes. {cause}"
         seen.expect(others, expected, cause, "every score was made in the main process")
-        cause = "Is `workers` given to the pool, and are all of the designs handed out at once?"
+        cause = "Is `workers` given to the pool, and are all of the designs given to it at once?"
+        if others < workers:
+            cause += " A large chunksize leaves some workers with no design."
         got = f"{others} processes scored, {together} at the same time"
         seen.expect(others == together == workers, expected, cause, got)
 

@@ -1,13 +1,26 @@
 import itertools
+import sys
 
-from pilab.checks import Turns, fresh_copy, lookup, seeded
+from pilab.checks import Turns, cut_short, fresh_copy, lookup, seeded
 
 MOST_STEPS = 60
 
 
+def in_turn(module, free, first_calls, later_calls):
+    """The results of one thread's calls and then another's, and the seats left."""
+    seats, turns = {"Hamlet": free, "Tosca": 1}, Turns(module.__file__, [sys.maxsize])
+    with turns.with_polite_locks():
+        copy = fresh_copy(module)  # with no lock left held
+
+        def make(calls):
+            return [lookup(copy, name)(seats, "Hamlet", count) for name, count in calls]
+
+        first, later = turns.run(lambda: make(first_calls), lambda: make(later_calls))
+    return first + later, seats
+
+
 def one_by_one(module, free, calls):
-    seats, copy = {"Hamlet": free, "Tosca": 1}, fresh_copy(module)  # with no lock left held
-    return [lookup(copy, name)(seats, "Hamlet", count) for name, count in calls], seats
+    return in_turn(module, free, [], calls)
 
 
 def payments(module):
@@ -40,8 +53,41 @@ def test_one_thread_gets_the_same_results_as_before(learner):
     paid.expect(paid.value == [2], "one payment, for the 2 seats that were sold", got=got)
 
 
+def test_a_refused_sale_blocks_nobody(learner):
+    refused, later = ("sell", 5), ("sell", 1)
+    called = f"with 3 seats free, thread A calls {typed(refused)}; then B calls {typed(later)}"
+    after = learner.probe(called, in_turn, 3, [refused], [later])
+    after.expect_equal(([False, True], {"Hamlet": 2, "Tosca": 1}))
+
+
+def after_a_failed_payment(module):
+    seats, turns = {"Hamlet": 3}, Turns(module.__file__, [sys.maxsize])
+    with turns.with_polite_locks():
+        copy = fresh_copy(module)
+        sell, working_bank = lookup(copy, "sell"), lookup(copy, "take_payment")
+
+        def sell_with(bank, count):
+            copy.take_payment = bank
+            return sell(seats, "Hamlet", count)
+
+        _, sold = turns.run(
+            lambda: cut_short(lambda bank: sell_with(bank, 2), working_bank, calls=0),
+            lambda: sell_with(working_bank, 1),
+        )
+    return sold, seats
+
+
+def test_a_failed_payment_sells_nothing_and_blocks_nobody(learner):
+    called = f"with 3 seats free, thread A calls {typed(('sell', 2))}, and take_payment raises "
+    called += f"an error; then B calls {typed(('sell', 1))}. B's result, and the seats"
+    after = learner.probe(called, after_a_failed_payment)
+    cause = "A's seats are gone, but nobody paid for them. Take the payment first."
+    after.rule_out((True, {"Hamlet": 0}), "(True, {'Hamlet': 2})", cause)
+    after.expect_equal((True, {"Hamlet": 2}))
+
+
 def at_once(module, free, calls, steps):
-    """The results of two calls and the seats left, the payments, and where the threads paused."""
+    """The results of two calls and the seats left, the payments, the pauses and any timeout."""
     turns = Turns(module.__file__, steps)
 
     class Seats(dict):
@@ -58,7 +104,7 @@ def at_once(module, free, calls, steps):
         results = turns.run(
             *(lambda call=call: lookup(copy, call[0])(seats, "Hamlet", call[1]) for call in calls)
         )
-    return (results, seats["Hamlet"]), sorted(paid), turns.pauses
+    return (results, seats["Hamlet"]), sorted(paid), turns.pauses, turns.timed_out
 
 
 def sales(calls, results):
@@ -69,9 +115,9 @@ def first_race(module, free, calls, allowed):
     """Pause thread A after each number of steps, and then thread B after each number."""
     for first in range(1, MOST_STEPS):
         for second in itertools.chain([MOST_STEPS], range(1, MOST_STEPS)):
-            outcome, paid, pauses = at_once(module, free, calls, [first, second])
+            outcome, paid, pauses, timed_out = at_once(module, free, calls, [first, second])
             if outcome not in allowed or paid != sales(calls, outcome[0]):
-                return outcome, paid, pauses
+                return outcome, paid, pauses, timed_out
             if not pauses:
                 return None
             if len(pauses) < 2 and second < MOST_STEPS:
@@ -88,13 +134,15 @@ def expect_no_race(learner, free, calls, *allowed):
     called += f"while thread B calls {typed(calls[1])}"
     race = learner.probe(called, first_race, free, calls, allowed)
     if race.value:
-        outcome, paid, pauses = race.value
+        outcome, paid, pauses, timed_out = race.value
         paused = ", and then ".join(
             f"{'AB'[who]} was paused at line {at}" for who, at in pauses[:2]
         )
         if outcome in allowed:
             sold = sales(calls, outcome[0])
-            cause = "A visitor pays, and then finds the seats gone. Charge only for a certain sale."
+            cause = (
+                "A visitor pays, but gets no seats. Take the payment only when the sale is certain."
+            )
             race.fail(
                 f"take_payment called with {sold}, once for each sale",
                 cause if len(paid) > len(sold) else "",
@@ -104,6 +152,8 @@ def expect_no_race(learner, free, calls, *allowed):
             "A race condition: the other thread changed the seats while this one was paused. "
             "Both must hold the same lock, from the first reading to the last writing."
         )
+        if timed_out:
+            cause = "A thread stopped waiting for the lock. The other may be slow: use no timeout."
         expected = ", or ".join(map(described, allowed))
         race.fail(expected, cause if pauses else "", f"{described(outcome)}, after {paused}")
 
@@ -117,3 +167,5 @@ def test_no_sale_and_no_return_is_lost(learner):
     expect_no_race(learner, 9, [("give_back", 2), ("give_back", 3)], ([None, None], 14))
     expect_no_race(learner, 9, [("sell", 2), ("give_back", 3)], ([True, None], 10))
     expect_no_race(learner, 9, [("give_back", 3), ("sell", 2)], ([None, True], 10))
+    calls = [("sell", 2), ("give_back", 1)]
+    expect_no_race(learner, 1, calls, ([False, None], 2), ([True, None], 0))

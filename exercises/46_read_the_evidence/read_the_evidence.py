@@ -3,7 +3,7 @@
 # The total takings in the report on half a week.
 TAKINGS = None  # TODO: a number
 
-# The function of the package in which the trail ends.
+# The function of the package in which the path ends.
 HOTSPOT = None  # TODO: its name, in quotes
 
 # Its hits for the week, over its hits for the half week.

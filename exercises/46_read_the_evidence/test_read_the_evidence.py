@@ -30,15 +30,15 @@ def test_the_takings_are_those_of_the_half_week(learner):
     ask(learner, "TAKINGS", judge)
 
 
-def test_the_hotspot_is_where_the_trail_ends(learner):
+def test_the_hotspot_is_where_the_path_ends(learner):
     def judge(answer, right):
         name = str(answer.value).strip().partition("(")[0].replace(":", ".").rpartition(".")[2]
         cause = ""
         if name in SIGNPOSTS:
-            cause = f"{name} is on the trail, but its hottest line calls more of the package."
+            cause = f"{name} is on the path, but its hottest line calls more of the package."
         elif name in ("uuid5", "strftime"):
             cause = f"{name} belongs to Python's library. Which function of the package calls it?"
-        answer.expect(name.lower() == right, "the name of the last function on the trail", cause)
+        answer.expect(name.lower() == right, "the name of the last function on the path", cause)
 
     ask(learner, "HOTSPOT", judge)
 
@@ -46,7 +46,9 @@ def test_the_hotspot_is_where_the_trail_ends(learner):
 def test_the_growth_is_that_of_the_hits(learner):
     def judge(answer, right):
         growth = number_in(answer)
-        cause = "That is upside down." if math.isclose(growth * right, 1, rel_tol=0.1) else ""
+        cause = (
+            "The two numbers are swapped." if math.isclose(growth * right, 1, rel_tol=0.1) else ""
+        )
         expected = "its Hits for the week, divided by its Hits for the half week"
         answer.expect(math.isclose(growth, right, rel_tol=0.1), expected, cause)
 
@@ -57,7 +59,9 @@ def test_the_speed_up_is_that_of_the_whole_program(learner):
     def judge(answer, right):
         gain = number_in(answer)
         cause = (
-            "A speed-up is the old time over the new, so no gain at all is 1." if gain < 1 else ""
+            "A speed-up is the old time divided by the new, so no gain at all is 1."
+            if gain < 1
+            else ""
         )
         expected = "the time of run, divided by that time without the time of ranked"
         answer.expect(1 <= gain < right + 0.05, expected, cause)

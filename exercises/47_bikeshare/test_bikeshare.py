@@ -1,3 +1,6 @@
+import csv
+import io
+import math
 import re
 import sys
 from collections import Counter
@@ -10,7 +13,7 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from pilab.checks import lines_run, run_package, seeded, slowing_lines
+from pilab.checks import Growth, either_side, lines_run, run_package, seeded, slowing_lines
 
 HEADINGS = {
     "stations": "name,latitude,longitude",
@@ -21,7 +24,13 @@ SUNDAY_NIGHT = datetime(2025, 1, 12, 22, 30)
 HERE, THERE = (52.0, 5.0), (52.0, 5.01)
 TWO_STATIONS = [("Ash Street", *HERE), ("Mill Gate", *THERE)]
 POOL_FILES = re.compile(r"/(concurrent/futures/\w+|multiprocessing/\w+|threading)\.py$")
-PROFILE_AGAIN = "Profile your copy, and look at the Hits as you follow the trail."
+PROFILE_AGAIN = "Profile your copy, and look at the Hits of the slowest lines."
+
+
+def as_csv(rows):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def write_data(folder, stations, trips):
@@ -34,8 +43,7 @@ def write_data(folder, stations, trips):
     ]
     Path(folder).mkdir(exist_ok=True)
     for name, rows in {"stations": stations, "tariff": tariff, "trips": trips}.items():
-        lines = [HEADINGS[name], *(",".join(map(str, row)) for row in rows)]
-        Path(folder, f"{name}.csv").write_text("\n".join(lines) + "\n")
+        Path(folder, f"{name}.csv").write_text(f"{HEADINGS[name]}\n{as_csv(rows)}", "utf-8")
 
 
 def report_on(module, stations, trips):
@@ -51,7 +59,7 @@ def trip(bike="BK1", later=0, seconds=600, start=HERE, end=THERE, plan="visitor"
 
 def described(stations, trips):
     def listed(rows):
-        return "".join("\n  " + ",".join(map(str, row)) for row in rows) or " none"
+        return "".join(f"\n  {line}" for line in as_csv(rows).splitlines()) or " none"
 
     return (
         f"python -m bikeshare DATA REPORT, with these stations:{listed(stations)}\n"
@@ -71,7 +79,7 @@ def what_differs(mine, theirs):
     if theirs.startswith("Distance") or is_of_a_station:
         return (
             "Does every trip get the same stations as before, and are they ranked as before? "
-            "A city can be anywhere on Earth, and two stations can be equally near."
+            "The Earth is not flat, and two stations can be equally near, or almost equally near."
         )
     return ""
 
@@ -87,7 +95,7 @@ def compare(learner, cases):
     learner.compare(report_on, cases, called=described, judge=is_the_same)
 
 
-def test_awkward_trips_give_the_same_report(learner):
+def test_unusual_trips_give_the_same_report(learner):
     west, east = (52.0, 5.00499), (52.0, 5.00501)
     trips = [
         [],
@@ -97,10 +105,15 @@ def test_awkward_trips_give_the_same_report(learner):
         [trip(seconds=59), trip(seconds=60)],
         [trip(seconds=86_401), trip(seconds=86_400)],
         [trip(), trip(later=7 * 86_400), trip(later=-3600), trip(later=60, plan="member")],
+        [trip(), trip(later=31 * 86_400), trip(later=365 * 86_400)],
         [trip(start=west, end=east), trip("BK2", start=east, end=east)],
+        [trip(start=(52.2, 5.3), end=(51.9, 4.7))],
     ]
     twins = [("Zoo", *HERE), *TWO_STATIONS]
-    compare(learner, [(twins, [trip()]), *((TWO_STATIONS, each) for each in trips)])
+    one_name = [("Zoo", *HERE), ("Zoo", *THERE)]
+    quoted = [("Café, north door", *HERE), ("Mill Gate", *THERE)]
+    cities = [(stations, [trip()]) for stations in (twins, one_name, quoted)]
+    compare(learner, [*cities, *((TWO_STATIONS, each) for each in trips)])
 
 
 def some_days(random, size):
@@ -127,6 +140,30 @@ def some_days(random, size):
 def test_many_other_days_give_the_same_report(learner):
     east_is_nearer = [("North", 52.008, 5.0), ("East", 52.0, 5.01)], [trip()]
     compare(learner, [east_is_nearer, *seeded(some_days, count=14, largest=6)])
+
+
+def haversine(a, b):
+    north, east = (math.sin(math.radians(y - x) / 2) for x, y in zip(a, b, strict=True))
+    return north**2 + math.cos(math.radians(a[0])) * math.cos(math.radians(b[0])) * east**2
+
+
+def between_two_stations(random, size):
+    """A trip between two places, each a few centimetres nearer to another station."""
+    south = [(52.0, 5.0), (-33.9, 151.2), (64.1, -21.9)][size]
+    north = tuple(round(degrees + random.uniform(0.02, 0.04), 5) for degrees in south)
+
+    def place(share):
+        return tuple(round(a + share * (b - a), 7) for a, b in zip(south, north, strict=True))
+
+    def is_south(share):
+        return haversine(place(share), south) < haversine(place(share), north)
+
+    start, end = map(place, either_side(is_south, 0, 1, gap=1e-5))
+    return [("South", *south), ("North", *north)], [trip(start=start, end=end)]
+
+
+def test_a_place_nearly_halfway_gets_the_same_station(learner):
+    compare(learner, seeded(between_two_stations, count=3, largest=2))
 
 
 def write_steady_data(folder, count, stations):
@@ -180,43 +217,29 @@ def measured(learner, counts, stations):
     return learner.probe(called, work_done, counts, stations, seconds=20)
 
 
-def lines_for_a_trip(work, counts):
-    (few, _), (many, _) = work.value
-    return (many.total() - few.total()) / (counts[1] - counts[0])
+def growth_of_lines(work, counts):
+    return Growth(work, counts, tuple(hits.total() for hits, _ in work.value), "lines of Python")
 
 
 def test_stage_1_no_line_runs_four_times_as_often_for_twice_the_trips(learner):
     work = measured(learner, (25, 50), stations=2)
     (few, _), (many, _) = work.value
+    cause = f"Some work is quadratic: each trip is compared with the others. {PROFILE_AGAIN}"
     for line, hits in many.most_common():
-        work.expect(
-            hits < max(3 * few[line], 10 * 50),
-            "about twice as many hits",
-            f"Some work is quadratic: each trip is checked against the others. {PROFILE_AGAIN}",
-            f"a line that runs {few[line]:,} times, and then {hits:,} times",
-        )
+        Growth(work, (25, 50), (few[line], hits), "runs of one line").expect_linear(cause, cheap=10)
 
 
 def test_stage_2_each_trip_adds_only_a_little_work(learner):
     work = measured(learner, (10, 30), stations=2)
-    (_, few), (_, many) = work.value
-    cause = f"A file is read again for every trip. {PROFILE_AGAIN}"
-    got = f"{many - few} more files opened, for 20 more trips"
-    work.expect(many - few < 10, "no more files opened", cause, got)
-    lines = lines_for_a_trip(work, (10, 30))
-    got = f"{lines:,.0f} lines of Python run for each trip"
-    work.expect(lines < 300, "under 300 lines for each trip", PROFILE_AGAIN, got)
+    files = Growth(work, (10, 30), tuple(opened for _, opened in work.value), "files opened")
+    files.expect_flat(f"A file is read again for every trip. {PROFILE_AGAIN}", noise=9)
+    growth_of_lines(work, (10, 30)).expect_per_item_under(300, "trip", PROFILE_AGAIN)
 
 
 def test_stage_3_a_larger_city_adds_little_work_to_a_trip(learner):
-    work = measured(learner, (2, 8), stations=2000)
-    lines = lines_for_a_trip(work, (2, 8))
-    work.expect(
-        lines < 2000,
-        "fewer lines for each trip than there are stations",
-        f"Python visits every station for every trip. {PROFILE_AGAIN}",
-        f"{lines:,.0f} lines of Python run for each trip",
-    )
+    lines = growth_of_lines(measured(learner, (2, 8), stations=2000), (2, 8))
+    cause = f"Python visits every station for every trip. {PROFILE_AGAIN}"
+    lines.expect_per_item_under(2000, "trip", cause)
 
 
 def most_slowed(module):

@@ -1,4 +1,4 @@
-from pilab.checks import seeded
+from pilab.checks import seeded, whole_numbers
 
 
 def test_the_line_through_two_trips(learner):
@@ -6,7 +6,7 @@ def test_the_line_through_two_trips(learner):
     expected = "(1.0, 2000.0)"
     result.rule_out([2.0, 1000.0], expected, "Those are for a round trip, which is two messages.")
     result.rule_out([1.5, 2000.0], expected, "Part of the small message's time is for its bytes.")
-    result.rule_out([1.0, 0.0005], expected, "Bandwidth is bytes a second, not seconds a byte.")
+    result.rule_out([1.0, 0.0005], expected, "Bandwidth is bytes per second, not seconds per byte.")
     result.rule_out([2000.0, 1.0], expected, "The latency comes first.")
     result.expect_equal((1.0, 2000.0))
 
@@ -28,11 +28,14 @@ def test_one_disturbed_trip_changes_nothing(learner):
 
 def some_trips(random, size):
     sizes = random.sample([0, 8, 64, 900, 1000, 80_000, 10**7], 2 + size % 3)
+    unit = random.choice([1e-3, 7e-8])
     trips = [
-        (each, round(0.001 * (10 + each + random.randint(0, 6)), 3))
+        (each, float(f"{unit * (100 + each + random.randint(0, 6)):.10g}"))
         for each in sizes
         for _ in range(random.randint(1, 1 + size // 2))
     ]
+    if random.random() < 0.3:  # The slowest trip need not be of the largest size, nor the reverse.
+        trips += [trips[0], trips[0], (trips[0][0], random.choice([unit, unit * 10**8]))]
     random.shuffle(trips)
     return (trips,)
 
@@ -51,7 +54,7 @@ def test_every_message_pays_the_latency(learner):
 
 
 def some_messages(random, size):
-    sizes = [random.choice([0, 1, 8, 8, 1001, 10**10]) for _ in range(size)]
+    sizes = whole_numbers(random, size, 0, 10**10)
     return sizes, random.choice([0.0, 1e-6, 0.5]), random.choice([3.0, 1.25e7])
 
 

@@ -7,7 +7,7 @@ from mpi4py import MPI
 def swap_column(comm: MPI.Comm, table: np.ndarray, column: int) -> None:
     """Replace that column of the table by the other rank's."""
     other = 1 - comm.rank
-    # TODO: mend these lines.
+    # TODO: fix these lines.
     incoming = np.empty(len(table))
     comm.Send(table[:, column], dest=other)
     comm.Recv(incoming, source=other)

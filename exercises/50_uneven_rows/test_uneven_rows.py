@@ -1,24 +1,22 @@
 import numpy as np
 
-from pilab.checks import as_typed, seeded, strictly, values_of, within_the_rules
+from pilab.checks import LAYOUTS, View, as_typed, seeded, strictly, values_of, within_the_rules
 
 RANKS = 4
 
 
-def table_of(shape, transposed=False):
-    cells = np.arange(shape[0] * shape[1]) + 0.1
-    return cells.reshape(shape[::-1]).T if transposed else cells.reshape(shape)
+def table_of(shape):
+    return np.arange(shape[0] * shape[1]).reshape(shape) + 0.1
 
 
-def deal(module, comm, size, shape, transposed):
-    table = table_of(shape, transposed) if comm.rank == 0 else None
+def deal(module, comm, size, shape, layout):
+    table = View(table_of(shape), layout).array() if comm.rank == 0 else None
     return strictly(module, comm, lambda strict: module.deal_rows(strict, table, shape), size)
 
 
-def dealt(size, shape, transposed):
-    table = table_of(shape, transposed)
-    typed = f"{as_typed(table.T)}.T" if transposed else as_typed(table)
-    return f"deal_rows(comm, {typed}, {shape}) with comm.size {size}, in a job"
+def dealt(size, shape, layout):
+    table = View(table_of(shape), layout)
+    return f"deal_rows(comm, {table}, {shape}) with comm.size {size}, in a job"
 
 
 def collect(module, comm, size, shape, _):
@@ -32,14 +30,14 @@ def collected(size, shape, _):
     return f"{call} on the shares of {table}, with comm.size {size}, in a job"
 
 
-def judge(result, right, size, shape, transposed):
+def judge(result, right, size, shape, layout):
     got, right = within_the_rules(result), values_of(right)
     shapes, expected = (
         [getattr(each, "shape", each) for each in all] for all in (got.value, right)
     )
     got.expect(shapes == expected, f"by rank, the shapes {expected}", got=str(shapes))
-    if transposed and min(shape) > 1:
-        by_memory = np.array_split(table_of(shape), size)
+    if layout == "transposed" and min(shape) > 1:
+        by_memory = np.array_split(table_of(shape).T.reshape(shape), size)
         cause = "The numbers went in the order of their memory, which in a.T is column by column."
         got.rule_out(by_memory, "the rows of the table as it is given", cause)
     cause = ""
@@ -56,18 +54,22 @@ def compare(learner, probe, cases, judge=judge):
 
 
 def some_shapes(random, size):
-    return 1 + size % RANKS, (random.randint(1, 9), random.randint(1, 3)), False
+    return 1 + size % RANKS, (random.randint(1, 9), random.randint(1, 3)), "plain"
 
 
-SHAPES = [(3, (7, 2), False), (4, (2, 3), False), *seeded(some_shapes, 12, largest=11)]
+SHAPES = [(3, (7, 2), "plain"), (4, (2, 3), "plain"), *seeded(some_shapes, 12, largest=11)]
 
 
-def test_rows_are_dealt_out_in_fair_shares(learner):
+def test_each_rank_gets_a_fair_share_of_the_rows(learner):
     compare(learner, deal, SHAPES)
 
 
-def test_a_transposed_table_is_dealt_by_its_rows(learner):
-    compare(learner, deal, [(2, (3, 2), True)])
+def test_a_transposed_table_is_shared_by_its_rows(learner):
+    compare(learner, deal, [(2, (3, 2), "transposed")])
+
+
+def test_a_table_may_be_any_view(learner):
+    compare(learner, deal, [(size, (4, 3), layout) for size in (1, 3) for layout in LAYOUTS[1:]])
 
 
 def test_rows_are_collected_on_rank_0(learner):
@@ -82,4 +84,4 @@ def test_the_rows_are_not_pickled(learner):
         result.expect(pickled < 4000, "the rows sent as buffers", cause, f"{pickled} bytes pickled")
 
     for probe in (deal, collect):
-        compare(learner, probe, [(3, (50, 200), False)], unpickled)
+        compare(learner, probe, [(3, (50, 200), "plain")], unpickled)

@@ -1,4 +1,4 @@
-"""Deal a table's rows out to the ranks, and collect them again."""
+"""Share a table's rows among the ranks, and collect them again."""
 
 import numpy as np
 from mpi4py import MPI
@@ -7,7 +7,7 @@ from mpi4py import MPI
 def deal_rows(comm: MPI.Comm, table: np.ndarray | None, shape: tuple[int, int]) -> np.ndarray:
     """This rank's rows of the table, which only rank 0 has."""
     rows, columns = shape
-    # TODO: work out the counts, make the array that receives, and call Scatterv.
+    # TODO: calculate the counts, make the array that receives, and call Scatterv.
     raise NotImplementedError
 
 

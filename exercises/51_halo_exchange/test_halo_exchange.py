@@ -1,14 +1,17 @@
 import numpy as np
 
-from pilab.checks import as_typed, seeded, strictly, values_of, within_the_rules
+from pilab.checks import as_typed, plain, seeded, strictly, values_of, within_the_rules
 
 RANKS = 4
 
 
 def strips_of(heights, width):
-    """Every cell differs: its hundreds are its rank, its tens its row and its units its column."""
+    """Every cell differs: its hundreds are its rank, its tens its row and its units its column.
+
+    The extra 0.1 does not survive a journey as a whole number or a float32.
+    """
     return [
-        100.0 * rank + 10 * np.arange(height + 2)[:, None] + np.arange(width)
+        100.0 * rank + 10 * np.arange(height + 2)[:, None] + np.arange(width) + 0.1
         for rank, height in enumerate(heights)
     ]
 
@@ -50,9 +53,9 @@ def judge(result, right, heights, width):
     after, before = within_the_rules(result), strips_of(heights, width)
     for rank, (strip, wanted) in enumerate(zip(after.value, values_of(right), strict=True)):
         for index in np.flatnonzero((strip != wanted).any(axis=1)):
-            got = f"{strip[index].tolist()} in strip[{index}] of rank {rank}"
+            got = f"{as_typed(plain(strip[index]))} in strip[{index}] of rank {rank}"
             after.fail(
-                str(wanted[index].tolist()), cause_of(strip[index], rank, index, before), got
+                as_typed(plain(wanted[index])), cause_of(strip[index], rank, index, before), got
             )
 
 
@@ -74,4 +77,24 @@ def some_strips(random, size):
 
 
 def test_any_number_of_ranks_and_rows(learner):
-    compare(learner, seeded(some_strips, 12, largest=11))
+    compare(learner, [*seeded(some_strips, 12, largest=11), ([1, 1], 5000)])
+
+
+def halo_below_zeros(module, comm):
+    def action(strict):
+        strip = np.full((3, 3), float(comm.rank))
+        module.exchange(strict, strip)
+        return strip[0, 1]
+
+    return strictly(module, comm, action, 2)
+
+
+def test_a_row_of_zeros_arrives_too(learner):
+    called = (
+        "exchange(comm, strip) with comm.size 2, where each strip is full of its rank, in a job"
+    )
+    after = within_the_rules(learner.probe_on_ranks(RANKS, called, halo_below_zeros))
+    cause = (
+        "A neighbour's row may be all zeros. Ask whether there is a neighbour, not what it sent."
+    )
+    after.expect(after.value[1] == 0, "0.0", cause, f"{after.value[1]} in strip[0, 1] of rank 1")

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pilab.checks import same, seeded, strictly, values_of, within_the_rules
+from pilab.checks import either_side, same, seeded, strictly, values_of, within_the_rules
 
 RANKS = 3
 
@@ -36,7 +36,9 @@ def compare(learner, cases, mistake=None, cause=""):
         returned, taken = map(list, zip(*result.value, strict=True))
         steps = values_of(right)[0][0]
         expected, got = f"{steps} on every rank", f"{returned}, by rank"
-        apart = "The ranks stop at different steps. On a real plate, those that go on would hang."
+        apart = (
+            "The ranks stop at different steps. On a real plate, those that continue would hang."
+        )
         result.expect(len(set(taken)) == 1, expected, apart, got)
         miscounted = f"It called advance() {taken[0]} times."
         result.expect(same(returned, taken), expected, miscounted, got)
@@ -71,8 +73,14 @@ def test_small_changes_do_not_add_up(learner):
     compare(learner, [(changes, 1.0, 9)], 2, cause)
 
 
+def test_a_change_may_be_very_near_the_tolerance(learner):
+    sides = either_side(lambda change: change < 0.1, 0, 1, gap=1e-10)
+    near = [sign * change for change in sides for sign in (1, -1)]
+    compare(learner, [([[[0.0], [0.0]], [[change], [0.0]]], 0.1, 9) for change in near])
+
+
 def some_changes(random, size):
-    tolerance, values = random.choice([1.0, 0.001]), [0, 0, 0.75, -0.75, 0.75, 0.5, 1, -1.25]
+    tolerance, values = random.choice([1.0, 0.001]), [0, 0, 0.75, -0.75, 0.75, 0.5, 1, -1, -1.25]
     changes = [
         [[tolerance * random.choice(values) for _ in range(cells)] for _ in range(3)]
         + [[0] * cells]

@@ -20,7 +20,7 @@ def one_step(module, comm, heights):
         module.overlapped_step(strict, old, new)
         kept = marked & (inner == finished + MARK)
         inner[kept] -= MARK
-        return new[1:-1, 1:-1], marked and not kept.any(), read_early
+        return new, marked and not kept.any(), read_early
 
     def computed():
         nonlocal marked, read_early
@@ -49,9 +49,11 @@ def same_rows(result, right, heights):
         after.expect(not read_early, "rows that need a halo left until after the wait", cause, got)
         for row in np.flatnonzero((cells != wanted).any(axis=1)):
             cause = "" if cells[row].any() else "That row was never computed."
-            if np.isnan(cells[row]).any():
+            if np.array_equal(cells[row, 1:-1], wanted[row, 1:-1]) or not wanted[row].any():
+                cause = "The border of `new` has changed. step leaves it as it was."
+            elif np.isnan(cells[row]).any():
                 cause = "A halo was read before the wait for its Irecv."
-            got = f"{cells[row].tolist()} in new[{row + 1}, 1:-1] of rank {rank}"
+            got = f"{cells[row].tolist()} in new[{row}] of rank {rank}"
             after.fail(str(wanted[row].tolist()), cause, got)
 
 
@@ -86,7 +88,7 @@ def overlapped(result, right, heights):
             )
             if name.startswith("i"):
                 expected = "every message started before the inner rows are computed"
-                cause = "A message that starts after the work has nothing to hide behind."
+                cause = "A message that starts after the work cannot travel during the work."
                 result.expect(call.observed == 0, expected, cause, f"{call.name} {when}")
             elif not name.startswith("test"):
                 expected = "no waiting until the rows that need no halo are in `new`"

@@ -26,7 +26,7 @@ def test_the_grid_has_its_shape_and_does_not_wrap(learner):
         result.expect(isinstance(made, tuple), expected, "Return what Create_cart gives.", made)
         result.expect(made[0] == [down, across], expected, got=f"a grid of {made[0]}")
         cause = "With periods, heat would leave by one edge and come back in by the other."
-        result.expect(not made[1], expected, cause, "a grid that wraps round")
+        result.expect(not made[1], expected, cause, "a grid that joins opposite edges")
 
     def called(down, across):
         return f"make_grid(comm, {down}, {across}) with comm.size {down * across}, in a job"
@@ -37,7 +37,8 @@ def test_the_grid_has_its_shape_and_does_not_wrap(learner):
 def tile_of(rank, heights, widths):
     """Every cell differs: its hundreds are its rank, its tens its row and its units its column."""
     row, column = divmod(rank, len(widths))
-    return 100.0 * rank + 10 * np.arange(heights[row] + 2)[:, None] + np.arange(widths[column] + 2)
+    cells = 100 * rank + 10 * np.arange(heights[row] + 2)[:, None] + np.arange(widths[column] + 2)
+    return cells + 0.1  # which no whole number or float32 can hold
 
 
 def exchange(module, comm, heights, widths):
@@ -52,8 +53,8 @@ def exchange(module, comm, heights, widths):
 def called(heights, widths):
     return (
         f"exchange(grid, tile) on a grid of {[len(heights), len(widths)]}, with own heights "
-        f"{heights} and widths {widths}, tile[r, c] = 100 * rank + 10 * r + c, and every Send "
-        "waiting for its Recv, in a job"
+        f"{heights} and widths {widths}, tile[r, c] = 100 * rank + 10 * r + c + 0.1, "
+        "and every Send waiting for its Recv, in a job"
     )
 
 
@@ -90,3 +91,23 @@ def some_tiles(random, size):
 def test_other_grids_in_any_order_of_arrival(learner):
     compare(learner, seeded(some_tiles, 12, largest=5))
     compare(learner, [([2, 2], [2, 2]), ([2], [2, 2, 2, 2])], every_order=True)
+
+
+def halo_below_zeros(module, comm):
+    def action(strict):
+        tile = np.full((3, 3), float(comm.rank))
+        module.exchange(strict.Create_cart([2, 1]), tile)
+        return tile[0, 1]
+
+    return strictly(module, comm, action, 2)
+
+
+def test_a_row_of_zeros_arrives_too(learner):
+    called = (
+        "exchange(grid, tile) on a grid of [2, 1], where each tile is full of its rank, in a job"
+    )
+    after = within_the_rules(learner.probe_on_ranks(RANKS, called, halo_below_zeros))
+    cause = (
+        "A neighbour's row may be all zeros. Ask whether there is a neighbour, not what it sent."
+    )
+    after.expect(after.value[1] == 0, "0.0", cause, f"{after.value[1]} in tile[0, 1] of rank 1")

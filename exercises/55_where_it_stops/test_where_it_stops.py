@@ -1,4 +1,4 @@
-from pilab.checks import as_call, lookup, plain, same, seeded
+from pilab.checks import as_call, lookup, plain, same, seeded, whole_numbers
 
 
 def test_a_middle_strip_sends_two_rows(learner):
@@ -28,7 +28,8 @@ def test_many_other_grids(learner):
     result = learner.call("step_seconds", 9, 4, 1, 1.0, 100.0, 8.0)
     for not_rounded_up in (236.0, 238.25):
         result.rule_out(not_rounded_up, "245.0", "Of 9 rows in 4 strips, the largest strip has 3.")
-    learner.compare("step_seconds", seeded(a_grid))
+    real = [(70_000, 3, 2, 1e-8, 2e-4, 1.2e7), (101, 2, 3, 1e-9, 2e-6, 1e10)]
+    learner.compare("step_seconds", [*seeded(a_grid), *real])
 
 
 def choose(module, n, ranks, *costs):
@@ -60,5 +61,13 @@ def a_cluster(random, size):
     return random.randint(18, 60), random.randint(1, 2 + 2 * size), *some_costs(random)
 
 
+def a_real_cluster(random, size):
+    """A step may take less than a millisecond, and grids differ by less than a microsecond."""
+    [n] = whole_numbers(random, 1, 64, 10 ** (2 + size % 4))
+    costs = random.choice([1e-9, 1e-8]), random.choice([2e-6, 2e-4]), random.choice([1.2e7, 1e10])
+    return n, random.choice([7, 12, 36, 64]), *costs
+
+
 def test_many_other_clusters(learner):
-    compare(learner, seeded(a_cluster))
+    near_ties = [(n, 2, 1e-9, 2e-6, 1e10) for n in (64, 65)]  # Two ranks just lose, and just win.
+    compare(learner, [*near_ties, *seeded(a_cluster), *seeded(a_real_cluster, count=24)])

@@ -2,16 +2,19 @@ import errno
 import os
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 
-from pilab.checks import as_typed, brief, fresh_copy, plain, seeded
+from pilab.checks import LAYOUTS, View, as_typed, brief, fresh_copy, plain, real_numbers, seeded
 
 OLD, NEW = (np.full((2, 2), 20.1), 10), (np.full((2, 2), 30.1), 20)
-SAVE_OLD, SAVE_NEW = (f"save(path, {as_typed(plate)}, {step})" for plate, step in (OLD, NEW))
+LATER = np.full((1, 1), 40.1), 30  # smaller, so that it cannot cover what a killed save left
+SAVE_OLD, SAVE_NEW, SAVE_LATER = (
+    f"save(path, {as_typed(plate)}, {step})" for plate, step in (OLD, NEW, LATER)
+)
 
 
 def files_in(folder):
@@ -52,9 +55,9 @@ def saved_then_loaded(module, pairs):
 
 def some_saves(random, size):
     def pair():
-        cells = [random.random() for _ in range(random.choice([1, 2, 4]))]
-        plate = np.array(cells).reshape(random.choice([1, len(cells)]), -1)
-        return plate, random.choice([0, 9, 10, 2**53 + 1])
+        shape = random.choice([(1, 1), (3,), (1, 2), (2, 1), (2, 3)])
+        plate = np.reshape(real_numbers(random, np.prod(shape), -50, 100), shape)
+        return View(plate, random.choice(LAYOUTS)), random.choice([0, 9, 10, 2**53 + 1])
 
     return ([pair() for _ in range(size)],)
 
@@ -67,6 +70,45 @@ def test_load_gives_what_was_last_saved(learner):
     learner.compare(
         saved_then_loaded, seeded(some_saves, 24, largest=3), called=called, tolerance=0
     )
+
+
+def shape_and_type_loaded(module, plate):
+    with disk_of_its_own({}) as (_, path):
+        module.save(path, plate, 1)
+        loaded = np.asarray(fresh_copy(module).load(path)[0])
+        return f"the shape {loaded.shape} and the dtype {loaded.dtype}"
+
+
+def test_the_shape_and_the_dtype_are_kept(learner):
+    for shape, dtype in [((0, 3), "float64"), ((2, 1, 2), "float32"), ((2,), "int64")]:
+        called = f"save(path, np.ones({shape}, {dtype!r}), 1); load(path)"
+        loaded = learner.probe(called, shape_and_type_loaded, np.ones(shape, dtype))
+        expected = f"the shape {shape} and the dtype {dtype}"
+        loaded.expect(loaded.value == expected, expected, got=loaded.value)
+
+
+def loaded_from_this_folder(module):
+    with disk_of_its_own({}) as (folder, _), chdir(folder):
+        module.save("plate.ckpt", *OLD)
+        return plain(module.load("plate.ckpt"))
+
+
+def test_a_path_may_name_no_folder(learner):
+    called = f"path = 'plate.ckpt'; {SAVE_OLD}; load(path)"
+    learner.probe(called, loaded_from_this_folder).expect_equal(OLD)
+
+
+def loaded_from_three_paths(module):
+    with disk_of_its_own({}) as (folder, _):
+        first, second, unused = (str(folder / f"plate.{ending}") for ending in "abc")
+        module.save(first, *OLD)
+        module.save(second, *NEW)
+        return plain([module.load(path) for path in (first, second, unused)])
+
+
+def test_each_path_has_its_own_checkpoint(learner):
+    called = "save to plate.a and to plate.b, then load from plate.a, plate.b and plate.c"
+    learner.probe(called, loaded_from_three_paths).expect_equal([OLD, NEW, None])
 
 
 def left_by_a_kill(module, earlier):
@@ -98,7 +140,7 @@ def after_each_kill(module, earlier, save_again):
             restarted = fresh_copy(module)
             try:
                 if save_again:
-                    restarted.save(path, *NEW)
+                    restarted.save(path, *LATER)
                 outcome = plain(restarted.load(path))
             except Exception as error:
                 outcome = f"{type(error).__name__}: {error}".replace(path, "plate.ckpt")
@@ -107,16 +149,17 @@ def after_each_kill(module, earlier, save_again):
 
 
 def expect_after_each_kill(learner, earlier, save_again, allowed):
-    called = f"{SAVE_OLD}; " * earlier + f"{SAVE_NEW}, killed part-way; "
-    called += "the same save again; " * save_again + "load(path)"
+    called = f"{SAVE_OLD}; " if earlier else ""
+    called += f"{SAVE_NEW}, killed part-way; "
+    called += f"{SAVE_LATER}; load(path)" if save_again else "load(path)"
     result = learner.probe(called, after_each_kill, earlier, save_again, seconds=10)
     whole = max((sizes.get("plate.ckpt", 0) for *_, sizes in result.value), default=0)
     for outcome, line, sizes in result.value:
         got = f"{outcome if isinstance(outcome, str) else brief(outcome)}\n"
         got += f"after a kill at line {line}, which left these files, with their bytes: {sizes}"
         cause = "There is a moment with no checkpoint at all." if outcome is None else ""
-        if isinstance(outcome, str) and save_again:
-            cause = "What the killed save left behind gets in the way of the next."
+        if save_again:
+            cause = "What the killed save left behind disturbs the next save."
         elif isinstance(outcome, str) and sizes.get("plate.ckpt", whole) < whole:
             cause = "A file has the checkpoint's name before it is all written and closed."
         if outcome in plain([(OLD[0], NEW[1]), (NEW[0], OLD[1])]):
@@ -133,4 +176,5 @@ def test_a_kill_in_the_first_save_leaves_none_or_the_new(learner):
 
 
 def test_the_next_save_works(learner):
-    expect_after_each_kill(learner, True, True, [NEW])
+    for earlier in (True, False):
+        expect_after_each_kill(learner, earlier, True, [LATER])

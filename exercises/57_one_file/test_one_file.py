@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from pilab.checks import brief, seeded, strictly, values_of, within_the_rules
+from pilab.checks import LAYOUTS, View, brief, seeded, strictly, values_of, within_the_rules
 
 RANKS = 3
 
 
-def write(module, comm, heights, width, view, old_bytes):
+def write(module, comm, heights, width, layout, old_bytes):
     shape = (heights[comm.rank % len(heights)], width)
-    rows = np.zeros((shape[0], width + 2))[:, 1:-1] if view else np.zeros(shape)
-    rows[:] = 100 * comm.rank + np.arange(rows.size).reshape(shape) + 0.1
+    cells = 100 * comm.rank + np.arange(shape[0] * width).reshape(shape) + 0.1
+    rows = View(cells, layout).array()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(comm.bcast(folder), "rows.bin")
         if old_bytes and comm.rank == 0:
@@ -43,16 +43,17 @@ def is_open(path):
     return False
 
 
-def called(heights, width, view, old_bytes):
+def called(heights, width, layout, old_bytes):
     return (
         f"write_rows(comm, path, rows), with {heights} rows of {width} by rank, counting up from "
-        f"100 * rank + 0.1{', in a view with gaps' * view}"
-        + f", over an old file of {old_bytes} bytes" * bool(old_bytes)
+        "100 * rank + 0.1"
+        + ("" if layout == "plain" else f", in a view ({layout})")
+        + (f", over an old file of {old_bytes} bytes" if old_bytes else "")
         + f", with comm.size {len(heights)}, in a job"
     )
 
 
-def judge(result, right, heights, width, view, old_bytes):
+def judge(result, right, heights, width, layout, old_bytes):
     (data, left_open), (wanted, _) = within_the_rules(result).value[0], values_of(right)[0]
     expected = f"{len(wanted)} bytes: {brief(np.frombuffer(wanted))}"
     result.expect(data is not None, expected, got="no file")
@@ -70,27 +71,28 @@ def compare(learner, cases, judge=judge):
 
 
 def test_equal_shares_land_in_rank_order(learner):
-    compare(learner, [([1, 1, 1], 2, False, 0)])
+    compare(learner, [([1, 1, 1], 2, "plain", 0)])
 
 
 def test_a_longer_file_is_replaced_whole(learner):
-    compare(learner, [([1, 1], 2, False, 80)])
+    compare(learner, [([1, 1], 2, "plain", 80)])
 
 
 def some_rows(random, size):
     heights = [random.randint(1, 3), *random.choices([0, 1, 2], k=size % RANKS)]
     random.shuffle(heights)
-    return heights, random.randint(2, 3), size % 2 == 0, random.choice([0, 8, 200])
+    return heights, random.randint(2, 3), random.choice(LAYOUTS), random.choice([0, 8, 200])
 
 
 def test_uneven_shares_and_views(learner):
     idle = [
-        ([2, 0, 1], 2, True, 0),
-        ([0, 1], 2, False, 80),
-        ([1, 0], 2, False, 80),
-        ([0, 0], 2, False, 80),
+        ([2, 0, 1], 2, "without its border", 0),
+        ([0, 1], 2, "plain", 80),
+        ([1, 0], 2, "plain", 80),
+        ([0, 0], 2, "plain", 80),
     ]
-    compare(learner, [*idle, *seeded(some_rows, 6, largest=5)])
+    views = [([2, 3], 2, layout, 0) for layout in ("transposed", "strided")]
+    compare(learner, [*idle, *views, *seeded(some_rows, 4, largest=5)])
 
 
 def test_no_rank_is_sent_the_rows(learner):
@@ -100,4 +102,4 @@ def test_no_rank_is_sent_the_rows(learner):
         cause = "The rows travel in messages. Let each rank write its own, at its own offset."
         result.expect(moved < 4000, "only sizes in messages", cause, f"{moved} bytes in messages")
 
-    compare(learner, [([20, 20, 20], 100, False, 0)], unsent)
+    compare(learner, [([20, 20, 20], 100, "plain", 0)], unsent)

@@ -1,24 +1,34 @@
-from pilab.checks import as_call, counted, lookup, plain, same, seeded
+from pilab.checks import as_call, counted, lookup, plain, same, seeded, whole_numbers
 
 
 def a_run(random, size):
     return random.randint(1, 5 + 5 * size), random.randint(4, 9), random.randint(0, 3)
 
 
+def a_long_run(random, size):
+    """It fills its last job exactly, or misses that by a minute."""
+    [jobs] = whole_numbers(random, 1, 1, 300)
+    return jobs * 1430 + random.randint(-1, 1), 1440, 10
+
+
 def test_each_job_loses_its_overhead(learner):
     result = learner.call("jobs_needed", 120, 60, 25)
     result.rule_out(2, "4", "A job of 60 minutes computes for only 35 of them.")
     result.expect_equal(4)
-    learner.compare("jobs_needed", seeded(a_run))
+    learner.compare("jobs_needed", [*seeded(a_run), *seeded(a_long_run, count=30)])
 
 
 def a_job(random, size):
-    return random.randint(1, 3 + 8 * size), random.randint(1, 200), random.choice([1, 4, 32])
+    return (
+        random.randint(1, 3 + 8 * size),
+        *whole_numbers(random, 1, 1, 100_000),
+        random.choice([1, 4, 32]),
+    )
 
 
 def test_whole_nodes_are_paid_for(learner):
     result = learner.call("core_hours", 40, 30, 32)
-    result.rule_out(20.0, "32.0", "40 cores take up two nodes, and you pay for all 64.")
+    result.rule_out(20.0, "32.0", "40 cores need two nodes, and you pay for all 64.")
     result.rule_out(1920.0, "32.0", "Those are core-minutes.")
     result.expect_equal(32.0)
     learner.compare("core_hours", seeded(a_job))

@@ -32,6 +32,10 @@ def watched(module, seed, samples):
                 done.add("compress")
             return item
 
+        def astype(self, *arguments, **options):
+            done.add(f"astype of {self.dtype}")
+            return super().astype(*arguments, **options)
+
         def nonzero(self):
             done.add("nonzero")
             return super().nonzero()
@@ -57,11 +61,16 @@ def throw(learner, seed=1, samples=200):
     return result, *result.value
 
 
+def test_the_function_runs_without_an_error(learner):
+    """An error may come from any step, so it is not shown under the first."""
+    throw(learner)
+
+
 def test_step_1_the_darts_come_from_the_generator(learner):
     result, _, drawn, _ = throw(learner)
     count = sum(numbers.size for numbers in drawn)
     causes = {
-        0: "Step 1 is still to do: nothing calls the `generator` that the function is given.",
+        0: "Step 1 is not done yet: nothing calls the `generator` that the function is given.",
         200: "Only one of x and y comes from the generator. Each needs numbers of its own.",
     }
     expected = "400 numbers taken from the generator: an x and a y for each dart"
@@ -92,11 +101,13 @@ def test_numpy_does_the_looping(learner):
 
 
 def test_step_2_the_generator_makes_float32_itself(learner):
-    result, _, drawn, _ = throw(learner)
+    result, _, drawn, done = throw(learner)
     kinds = sorted({str(numbers.dtype) for numbers in drawn})
     cause = "Step 1 is done. For step 2, give each call of generator.random a dtype."
     got = f"{' and '.join(kinds)} from the generator"
     result.expect(kinds == ["float32"], "only float32 from the generator", cause, got)
+    cause = "The numbers are float32 already, so .astype only makes a copy. Remove it."
+    result.expect("astype of float32" not in done, "no .astype", cause, "a call of .astype")
 
 
 def test_step_3_no_square_root_is_taken(learner):

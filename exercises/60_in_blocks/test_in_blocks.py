@@ -1,6 +1,8 @@
 import numpy as np
 
-from pilab.checks import counted, lookup, peak_bytes, seeded
+from pilab.checks import counted, lookup, peak_bytes, same, seeded
+
+ON_THE_EDGE = 965, 20_000  # With this seed, x * x + y * y is exactly 1 for one of these darts.
 
 
 def hits_of(module, seed, samples):
@@ -36,7 +38,7 @@ def on_many_sizes(learner, judge):
         return f"hits_in_blocks(np.random.default_rng(1), {samples}, {block})"
 
     judge(learner.probe(called(250, 100), watched, 250, 100), None, 250, 100)
-    learner.compare(watched, seeded(sizes, 60), called=called, judge=judge)
+    learner.compare(watched, [*seeded(sizes, 60), (100_001, 40_000)], called=called, judge=judge)
 
 
 def test_count_hits_still_counts_the_same_darts(learner):
@@ -44,11 +46,13 @@ def test_count_hits_still_counts_the_same_darts(learner):
         # One draw of (x, y) pairs is right too, though it pairs the numbers differently.
         x, y = np.random.default_rng(seed).random((samples, 2), dtype=np.float32).T
         if not np.array_equal(result.value, np.count_nonzero(x * x + y * y <= 1)):
-            result.expect_equal(right)
+            is_edge_lost = (seed, samples) == ON_THE_EDGE and same(result.value, right - 1)
+            cause = "One dart is exactly on the edge. It is a hit: use <=." if is_edge_lost else ""
+            result.expect_equal(right, cause)
 
     learner.compare(
         hits_of,
-        seeded(lambda random, size: (random.randrange(100), 1 + size**3), 40),
+        [*seeded(lambda random, size: (random.randrange(100), 1 + size**3), 40), ON_THE_EDGE],
         called=lambda seed, samples: f"count_hits(np.random.default_rng({seed}), {samples})",
         judge=judge,
     )
@@ -56,16 +60,17 @@ def test_count_hits_still_counts_the_same_darts(learner):
 
 def test_step_1_count_hits_makes_no_third_array_of_floats(learner):
     peak = learner.probe("count_hits(np.random.default_rng(1), 200_000)", bytes_a_dart, 200_000)
-    expected = "about 9 bytes a dart: 4 for x, 4 for y and 1 for the mask"
+    expected = "about 9 bytes per dart: 4 for x, 4 for y and 1 for the mask"
     cause = "`x * x` and `x + y` each make a new array. `x *= x` and `x += y` do not."
-    peak.expect(peak.value < 11, expected, cause, f"a peak of {peak.value:.0f} bytes a dart")
+    peak.expect(peak.value < 11, expected, cause, f"a peak of {peak.value:.0f} bytes per dart")
 
 
 def test_step_2_every_dart_is_thrown_in_a_block(learner):
     def judge(result, _, samples, block):
-        sizes = [size for size, _, _ in result.value[1] if size]
+        asked = [size for size, _, _ in result.value[1]]
+        sizes = [size for size in asked if size]  # An empty block does no harm.
         full, rest = divmod(samples, block)
-        right = [block] * full + [rest] * bool(rest)
+        right = [block] * full + ([rest] if rest else [])
         cause = ""
         if sizes == [samples]:
             cause = "Step 1 is done. For step 2, call count_hits in a loop, once for each block."
@@ -73,8 +78,12 @@ def test_step_2_every_dart_is_thrown_in_a_block(learner):
             cause = "The short block at the end is left out."
         elif rest and sizes == [block] * (full + 1):
             cause = "The last block is thrown in full, though fewer darts are left."
-        got = f"count_hits was asked for {sizes}"
-        result.expect(sorted(sizes) == sorted(right), f"blocks of {right}", cause, got)
+        elif asked[-1:] == [0] and sizes == right[:-1]:
+            cause = "When the samples divide evenly, samples % block is 0. The last block is full."
+        elif sorted(sizes) == sorted(right):
+            cause = "The short block must come last."
+        got = f"calls of count_hits with {asked} samples" if asked else "no call of count_hits"
+        result.expect(sizes == right, f"blocks of {right}", cause, got)
 
     on_many_sizes(learner, judge)
 

@@ -1,6 +1,6 @@
-from pilab.checks import brief, lookup, same
+from pilab.checks import brief, lookup, rehearsed_calls, same
 
-CASES = [(3, 12), (3, 3000), (2, 10), (2, 2)]  # ranks, samples
+CASES = [(3, 12), (3, 300_000), (2, 10), (2, 2), (1, 5)]  # ranks, samples
 
 
 def watched(module, comm, samples):
@@ -10,7 +10,8 @@ def watched(module, comm, samples):
     def noting(generator, samples):
         count_hits(generator, samples)
         thrown.append(samples)
-        hits.append(samples // (comm.rank + 1))  # unlike on each rank, whatever the darts
+        # The hits differ from rank to rank, whatever the darts. With one dart each, all miss.
+        hits.append(samples // (comm.rank + 1) if samples > 1 else 0)
         return hits[-1]
 
     module.count_hits = noting
@@ -21,22 +22,41 @@ def watched(module, comm, samples):
 
 
 def run(learner, ranks, samples):
-    called = f"estimate_pi(comm, {samples}, 7), with a count_hits of our own,"
+    called = f"estimate_pi(comm, {samples}, 7), with the check's own count_hits,"
     result = learner.probe_on_ranks(ranks, called, watched, samples, seconds=1)
     return result, *map(list, zip(*result.value, strict=True))
 
 
+def shares_alone(module, world, samples):
+    ranks = world.size
+    estimate_pi = lookup(module, "estimate_pi")
+    calls = rehearsed_calls(module, "count_hits", ranks, lambda comm: estimate_pi(comm, samples, 7))
+    return [sum(thrown for _, thrown in mine) for mine in calls]
+
+
+def expect_shares(result, thrown, ranks, samples):
+    right = [samples // ranks] * ranks
+    cause = "Every rank throws all of the darts." if thrown == [samples] * ranks else ""
+    result.expect(thrown == right, f"{right} darts thrown", cause, f"{thrown} darts thrown")
+
+
+def test_python_can_load_the_file(learner):
+    learner.probe_on_ranks(3, "import share_the_darts", lambda module, comm: None)
+
+
 def test_step_1_each_rank_throws_its_share(learner):
     for ranks, samples in CASES:
-        result, _, thrown, _ = run(learner, ranks, samples)
-        right = [samples // ranks] * ranks
-        cause = "Every rank throws all of the darts." if thrown == [samples] * ranks else ""
-        result.expect(thrown == right, f"{right} darts thrown", cause, f"{thrown} darts thrown")
+        called = f"estimate_pi(comm, {samples}, 7)"
+        alone = learner.probe_on_ranks(ranks, called, shares_alone, samples, seconds=1)
+        if alone.value[0] != [samples // ranks] * ranks:
+            result, _, thrown, _ = run(learner, ranks, samples)
+            expect_shares(result, thrown, ranks, samples)
 
 
 def test_step_2_rank_0_returns_the_estimate_from_all_the_hits(learner):
     for ranks, samples in CASES:
-        result, returned, _, hits = run(learner, ranks, samples)
+        result, returned, thrown, hits = run(learner, ranks, samples)
+        expect_shares(result, thrown, ranks, samples)
         right = 4 * sum(hits) / samples
         mistakes = [
             (None, "Rank 0 returns nothing."),

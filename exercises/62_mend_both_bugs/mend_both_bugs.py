@@ -12,7 +12,7 @@ def count_hits(generator: np.random.Generator, samples: int) -> int:
 
 def estimate_pi(comm: MPI.Comm, samples: int, seed: int) -> float | None:
     """Every rank calls this. Rank 0 returns the estimate from `samples` darts in all."""
-    # TODO, step 1: hand out the remainder.
+    # TODO, step 1: share the remainder.
     my_samples = samples // comm.size
     # TODO, step 2: give each rank a stream of its own.
     generator = np.random.default_rng(seed)

@@ -2,10 +2,11 @@ import copy
 from itertools import combinations
 from numbers import Integral
 
-from pilab.checks import brief, lookup, same
+from pilab.checks import brief, lookup, rehearsed_calls, same
 
 SEEDS = [0, 1, 2, 3, 6, 2017, 2018]
 SEEDS_ON_TWO_RANKS = [4, 5]
+SHARED = [(3, 11), (3, 10), (3, 12), (3, 1), (3, 2), (3, 1001), (2, 7), (2, 8), (1, 5)]
 
 
 def estimate_with(stand_in, module, comm, samples, seed):
@@ -60,15 +61,20 @@ def run(learner, samples, seed=7, ranks=3):
     return result, *map(list, zip(*result.value, strict=True))
 
 
+def test_the_function_runs_without_an_error(learner):
+    """An error may come from either step, so it is not shown under the first."""
+    run(learner, 12)
+
+
 def test_step_1_the_shares_add_up_and_are_even(learner):
-    for ranks, samples in [(3, 11), (3, 10), (3, 12), (3, 1), (3, 2), (3, 1001), (2, 7), (2, 8)]:
+    for ranks, samples in SHARED:
         result, _, thrown, _, _ = run(learner, samples, ranks=ranks)
         got = f"shares of {thrown}, which make {sum(thrown)}"
         cause = "The remainder is lost." if thrown == [samples // ranks] * ranks else ""
         if sum(thrown) == samples + 1:
             cause = "One rank too many takes an extra dart. Ranks count from 0."
         result.expect(sum(thrown) == samples, f"shares that make {samples}", cause, got)
-        cause = "Hand out the left-over darts one to a rank."
+        cause = "Give the remaining darts to different ranks, one each."
         result.expect(max(thrown) - min(thrown) <= 1, "shares within one of each other", cause, got)
 
 
@@ -100,14 +106,38 @@ def test_step_2_different_seeds_share_no_darts(learner):
                 if rank == old_rank and ranks == 3:
                     cause = "The stream does not depend on the seed that was given."
                 got = f"on rank {rank}, the darts that rank {old_rank} threw with seed {old_seed}"
-                got += " on 3 ranks" * (ranks != 3)
+                got += " on 3 ranks" if ranks != 3 else ""
                 result.expect(mine.isdisjoint(theirs), "darts that no other run has", cause, got)
             earlier[seed, rank] = mine
 
 
+def clash_among_many_ranks(module, _):
+    """Two (seed, rank) pairs with one stream, found by playing each of 12 ranks in turn."""
+    estimate_pi, first_user = lookup(module, "estimate_pi"), {}
+    for seed in (0, 1, 11):
+        calls = rehearsed_calls(
+            module, "count_hits", 12, lambda comm, seed=seed: estimate_pi(comm, 120, seed)
+        )
+        for rank, mine in enumerate(calls):
+            for generator, _ in mine[:1]:
+                earlier = first_user.setdefault(copy.deepcopy(generator).random(), (seed, rank))
+                if earlier[0] != seed:
+                    return earlier, (seed, rank)
+    return None
+
+
+def test_step_2_seeds_stay_apart_on_many_ranks(learner):
+    called = "estimate_pi(comm, 120, seed) for three seeds, as each of 12 ranks in turn, in a job"
+    result = learner.probe_on_ranks(1, called, clash_among_many_ranks)
+    if clash := result.value[0]:
+        users = " and ".join(f"rank {rank} with seed {seed}" for seed, rank in clash)
+        cause = "The seed and the rank are merged into one number. Keep them apart."
+        result.fail("darts that no other run has", cause, f"the same darts on {users}")
+
+
 def test_rank_0_still_returns_the_estimate_from_all_the_hits(learner):
-    for samples in (2, 11, 1000):
-        result, returned, _, hits, _ = run(learner, samples)
+    for ranks, samples in [(3, 2), (3, 11), (3, 1000), (2, 7), (1, 5)]:
+        result, returned, _, hits, _ = run(learner, samples, ranks=ranks)
         right = 4 * sum(hits) / samples
         expected = f"{right:g} on rank 0, since the ranks' hits were {hits}"
         result.expect(same(returned[0], right), expected, got=f"{brief(returned[0])} on rank 0")

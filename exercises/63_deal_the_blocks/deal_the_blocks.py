@@ -3,7 +3,7 @@
 import numpy as np
 from mpi4py import MPI
 
-BLOCK = 100_000  # samples a block: 0.8 MB of darts, however long the run
+BLOCK = 100_000  # samples per block: 0.8 MB of darts, however long the run
 
 
 def block_hits(seed: int, block: int, samples: int) -> int:

@@ -1,4 +1,4 @@
-from pilab.checks import brief, lookup, same, seeded
+from pilab.checks import brief, lookup, rehearsed_calls, same, seeded
 
 BLOCK = 100_000
 CASES = [(3, 700_000), (3, 750_001), (3, 600_000), (3, 1), (2, 300_000)]  # ranks, samples
@@ -25,31 +25,58 @@ def called(samples, seed):
     return f"total_hits(comm, {samples:_}, {seed})"
 
 
-def dealt(learner):
+def blocks_alone(module, world, samples):
+    total_hits = lookup(module, "total_hits")
+    calls = rehearsed_calls(
+        module, "block_hits", world.size, lambda comm: total_hits(comm, samples, 7)
+    )
+    return [[int(block) for _, block, _ in mine] for mine in calls]
+
+
+def blocks_of(samples):
+    return list(range(-(-samples // BLOCK)))
+
+
+def shared(learner):
+    """Each case's result, and its blocks by rank. A real run is needed only to explain a fault."""
     for ranks, samples in CASES:
-        result = learner.probe_on_ranks(ranks, called(samples, 7), watched, samples, 7, seconds=1)
-        yield result, [blocks for _, blocks, _ in result.value], list(range(-(-samples // BLOCK)))
+        call = called(samples, 7)
+        result = learner.probe_on_ranks(ranks, call, blocks_alone, samples, seconds=1)
+        shares = result.value[0]
+        if sorted(block for share in shares for block in share) != blocks_of(samples):
+            result = learner.probe_on_ranks(ranks, call, watched, samples, 7, seconds=1)
+            shares = [blocks for _, blocks, _ in result.value]
+        yield result, shares, blocks_of(samples)
+
+
+def expect_each_once(result, shares, blocks):
+    thrown = sorted(block for share in shares for block in share)
+    cause = "Every rank throws every block." if all(share == blocks for share in shares) else ""
+    if shares == [blocks[rank : len(shares)] for rank in range(len(shares))]:
+        cause = "Each share stops at block comm.size. A slice with a step has two colons."
+    got = f"these blocks, rank by rank: {shares}"
+    result.expect(thrown == blocks, f"each of {blocks} on one rank", cause, got)
+
+
+def test_python_can_load_the_file(learner):
+    learner.probe_on_ranks(3, "import deal_the_blocks", lambda module, comm: None)
 
 
 def test_step_1_each_block_is_thrown_once(learner):
-    for result, hands, blocks in dealt(learner):
-        thrown = sorted(block for hand in hands for block in hand)
-        cause = "Every rank throws every block." if all(hand == blocks for hand in hands) else ""
-        if hands == [blocks[rank : len(hands)] for rank in range(len(hands))]:
-            cause = "Each share stops at block comm.size. A slice with a step has two colons."
-        got = f"these blocks, rank by rank: {hands}"
-        result.expect(thrown == blocks, f"each of {blocks} on one rank", cause, got)
+    for result, shares, blocks in shared(learner):
+        expect_each_once(result, shares, blocks)
 
 
 def test_step_1_the_shares_are_even(learner):
-    for result, hands, _ in dealt(learner):
-        sizes = [len(hand) for hand in hands]
+    for result, shares, _ in shared(learner):
+        sizes = [len(share) for share in shares]
         expected = "shares within one block of each other"
         result.expect(max(sizes) - min(sizes) <= 1, expected, got=f"shares of {sizes} blocks")
 
 
 def test_step_2_rank_0_returns_exactly_the_serial_hits(learner):
     def judge(result, right, samples, seed):
+        expect_each_once(result, [blocks for _, blocks, _ in result.value], blocks_of(samples))
         total, _, own = result.value[0]
         cause = ""
         if sum(hits for _, _, hits in result.value) != right[0][0]:
@@ -62,4 +89,5 @@ def test_step_2_rank_0_returns_exactly_the_serial_hits(learner):
     def runs(random, size):
         return max(1, size * BLOCK + random.choice([-1, 0, 1, 500])), random.randrange(100)
 
-    learner.compare(watched, seeded(runs, 10, 4), ranks=3, called=called, judge=judge, seconds=1)
+    for ranks, cases in [(3, seeded(runs, 10, 4)), (2, [(250_000, 1)]), (1, [(150_000, 1)])]:
+        learner.compare(watched, cases, ranks=ranks, called=called, judge=judge, seconds=1)

@@ -11,7 +11,7 @@ RADII = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
 @profile
 def total_score(x: np.ndarray, y: np.ndarray) -> int:
     """Each dart scores a point for every circle that it is inside, or exactly on."""
-    squared = x * x + y * y  # once, not once a circle, and with no square root
+    squared = x * x + y * y  # once, not once per circle, and with no square root
     score = 0
     for radius in RADII:
         score += int(np.count_nonzero(squared <= radius * radius))  # NumPy counts, not Python

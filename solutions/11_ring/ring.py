@@ -1,4 +1,4 @@
-"""Pass parcels round a ring of ranks."""
+"""Pass parcels around a ring of ranks."""
 
 from mpi4py import MPI
 

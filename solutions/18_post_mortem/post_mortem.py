@@ -8,4 +8,4 @@ JOB_E = "folder"  # there is no work/ inside code/, and this Slurm does not make
 JOB_F = "resubmit"  # two nodes are left. Tell whoever looks after the cluster, too
 JOB_G = "memory"  # Slurm held it to the 20 MB that it asked for, and a node has far more
 
-MINUTES_FOR_B = 8  # 100 times 3 seconds is 5 minutes, and about half as much again to spare
+MINUTES_FOR_B = 8  # 100 times 3 seconds is 5 minutes, and about 1.5 times that for a margin

@@ -1,4 +1,4 @@
-"""Work out a sampler's figures from the stacks that it counted."""
+"""Calculate a sampler's figures from the stacks that it counted."""
 
 Stacks = dict[str, int]  # "main;play;throw": the number of samples with that stack
 

@@ -1,4 +1,4 @@
-"""Sum up the sightings of ringed birds."""
+"""Summarise the sightings of ringed birds."""
 
 import timeit
 from collections import Counter

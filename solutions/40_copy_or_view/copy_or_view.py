@@ -26,7 +26,7 @@ if __name__ == "__main__":
     tracemalloc.start()
     clips = loudest_clips(lambda night: np.random.default_rng(night).random(500_000), 20)
     peak = tracemalloc.get_traced_memory()[1]
-    print(f"{len(clips)} clips, peak memory {peak / 2**20:.1f} MB; a recording is 3.8 MB")
+    print(f"{len(clips)} clips, peak memory {peak / 1e6:.1f} MB; a recording is 4 MB")
 
     recording = np.array([1.0, 2.0, 6.0, 9.0])
     print("before:", recording)

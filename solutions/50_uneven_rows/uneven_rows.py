@@ -1,4 +1,4 @@
-"""Deal a table's rows out to the ranks, and collect them again."""
+"""Share a table's rows among the ranks, and collect them again."""
 
 import numpy as np
 from mpi4py import MPI

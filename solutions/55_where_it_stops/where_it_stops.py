@@ -24,7 +24,7 @@ def fastest_grid(
 
 
 if __name__ == "__main__":
-    costs = (1e-8, 2e-4, 1.2e7)  # seconds a cell, seconds a message, bytes a second
+    costs = (1e-8, 2e-4, 1.2e7)  # seconds per cell, seconds per message, bytes per second
     for n in (100, 200, 300, 1000, 10_000):
         grid = fastest_grid(n, 64, *costs)
         speed_up = step_seconds(n, 1, 1, *costs) / step_seconds(n, *grid, *costs)

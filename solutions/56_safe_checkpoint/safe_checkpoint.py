@@ -9,6 +9,8 @@ def save(path: str, plate: np.ndarray, step: int) -> None:
     """Store the plate and its step."""
     with open(path + ".part", "wb") as file:
         np.savez(file, plate=plate, step=step)
+        file.flush()
+        os.fsync(file.fileno())  # so that it survives a power cut too
     os.replace(path + ".part", path)
 
 

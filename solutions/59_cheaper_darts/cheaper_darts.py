@@ -22,4 +22,4 @@ if __name__ == "__main__":
         return count_hits(np.random.default_rng(2017), samples)
 
     print(f"pi is {4 * run() / samples:f}, and should be between 3.139 and 3.144")
-    print(f"{min(timeit.repeat(run, number=1)) / samples * 1e9:.1f} ns a sample, the best of five")
+    print(f"{min(timeit.repeat(run, number=1)) / samples * 1e9:.1f} ns per sample, best of five")

@@ -28,4 +28,4 @@ if __name__ == "__main__":
     tracemalloc.start()  # counts the memory that is handed out from here on
     hits = hits_in_blocks(generator, samples, 100_000)
     peak = tracemalloc.get_traced_memory()[1]
-    print(f"pi is {4 * hits / samples:f}, with a peak of {peak / 2**20:.1f} MB in arrays")
+    print(f"pi is {4 * hits / samples:f}, with a peak of {peak / 1e6:.1f} MB in arrays")

@@ -1,4 +1,4 @@
-"""The strict communicator, on programs that break one rule each or none."""
+"""`strictly`, on programs that break one rule each or none."""
 
 import numpy as np
 import pytest
@@ -12,6 +12,8 @@ import numpy as np
 from mpi4py import MPI
 from mpi4py.MPI import Request
 
+wait_for_all = Request.Waitall
+
 def start(comm):
     outgoing, incoming, other = np.full(2, comm.rank + 1.0), np.zeros(2), 1 - comm.rank
     requests = [comm.Irecv([incoming, MPI.DOUBLE], other), comm.Isend(buf=outgoing, dest=other)]
@@ -22,6 +24,11 @@ def tidy(comm):
     comm.Irecv(incoming, MPI.PROC_NULL)
     while not Request.Testall(requests):
         pass
+    return incoming[0]
+
+def waits_through_an_alias(comm):
+    outgoing, incoming, requests = start(comm)
+    wait_for_all(requests)
     return incoming[0]
 
 def reads_early(comm):
@@ -52,7 +59,7 @@ def small_send_finishes_alone(comm):
 
 
 @pytest.fixture(scope="module")
-def conduct_of(tmp_path_factory):
+def run_of(tmp_path_factory):
     def probe(module, comm, name):
         return strictly(module, comm, getattr(module, name))
 
@@ -63,25 +70,45 @@ def conduct_of(tmp_path_factory):
     learner.close()
 
 
-def test_a_tidy_program_breaks_no_rule(conduct_of):
-    conduct = conduct_of("tidy")
-    assert (conduct.value, conduct.broken_rules) == (2, [])
-    assert [call.name for call in conduct.calls[:4]] == ["Irecv", "Isend", "Irecv", "Testall"]
+def test_a_tidy_program_breaks_no_rule(run_of):
+    run = run_of("tidy")
+    assert (run.value, run.broken_rules) == (2, [])
+    assert [call.name for call in run.calls[:4]] == ["Irecv", "Isend", "Irecv", "Testall"]
 
 
-def test_a_buffer_holds_nan_until_its_wait(conduct_of):
-    assert np.isnan(conduct_of("reads_early").value)
+def test_a_wait_counts_under_any_name(run_of):
+    run = run_of("waits_through_an_alias")
+    assert (run.value, run.broken_rules) == (2, [])
 
 
-def test_a_change_before_the_wait_is_seen_on_both_sides(conduct_of):
-    received, sent = conduct_of("changes_both").broken_rules
+def test_a_buffer_holds_nan_until_its_wait(run_of):
+    assert np.isnan(run_of("reads_early").value)
+
+
+def test_a_change_before_the_wait_is_seen_on_both_sides(run_of):
+    sent, received = run_of("changes_both").broken_rules
     assert "Irecv was changed" in received and "Isend was changed" in sent
 
 
-def test_a_request_must_be_waited_for(conduct_of):
-    (rule,) = conduct_of("forgets_the_send").broken_rules
-    assert "send was never waited for" in rule
+def test_a_request_must_be_waited_for(run_of):
+    (rule,) = run_of("forgets_the_send").broken_rules
+    assert "Isend was never waited for" in rule
 
 
-def test_no_send_is_eager(conduct_of):
-    assert conduct_of("small_send_finishes_alone").value is False
+def test_no_send_is_eager(run_of):
+    assert run_of("small_send_finishes_alone").value is False
+
+
+def test_a_failed_call_shows_its_finding(tmp_path):
+    path = tmp_path / "answer.py"
+    path.write_text(
+        "def loses(comm):\n    comm.rank or comm.send(1, 1, tag=5)\n"
+        "def hangs(comm):\n    comm.recv(source=1 - comm.rank, tag=0)\n"
+    )
+    learner = Learner(path)
+    learner.call_on_ranks(2, "loses", seconds=20)
+    assert "message never received, at line 2" in learner.explained("It is wrong.")
+    with pytest.raises(pytest.fail.Exception) as failure:
+        learner.call_on_ranks(2, "hangs", seconds=2)
+    assert "deadlock, at line 4. Rank 0 waits in recv" in " ".join(str(failure.value).split())
+    learner.close()

@@ -118,7 +118,7 @@ def test_an_answer_that_cannot_be_imported_is_not_blamed_on_the_reference(answer
 
 
 def test_a_broken_reference_is_not_blamed_on_the_answer(answering):
-    with pytest.raises(PilabError, match="no fault of your answer"):
+    with pytest.raises(PilabError, match="your answer is not the cause"):
         answering("def total(n): return 0").compare("total", [(None,)])
 
 

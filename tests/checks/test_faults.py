@@ -36,7 +36,7 @@ FAULTS = {
     "hard exit": ("import os\nos._exit(0)", "Python itself ended"),
     "crash": (FUNCTION("import ctypes; ctypes.string_at(0)"), "line 2: import ctypes"),
     "input": (FUNCTION("return input()"), "waits for typing"),
-    "flood": (FUNCTION("while True: print('x' * 999)"), "flood of output"),
+    "flood": (FUNCTION("while True: print('x' * 999)"), "too much output"),
     "growing list": (FUNCTION("x = []\n    while True: x.append(b'x' * 10**7)"), "far too large"),
     "slowly growing list": (
         "import time\nx = []\nwhile True: x.append(b'x' * 10**7); time.sleep(0.1)",
@@ -55,10 +55,11 @@ FAULTS = {
     "skips itself": ("import pytest\npytest.skip('no', allow_module_level=True)", "Skipped"),
     "utf-16": (FUNCTION("return 3").encode("utf-16"), "Save it as UTF-8"),
     "utf-16, unmarked": (FUNCTION("return 3").encode("utf-16-be"), "Save it as UTF-8"),
-    "latin-1 text": (FUNCTION("return 'ä'").encode("latin-1"), "line 2 that is not UTF-8"),
-    "latin-1 comment": (b"a = 1\nb = 2\n# caf\xe9\n", "line 3 that is not UTF-8"),
-    "latin-1 first line": (b"# caf\xe9\n", "line 1 that is not UTF-8"),
-    "hard spaces": (FUNCTION("return 3").replace("    ", "\xa0" * 4), "Retype the line's spaces"),
+    "latin-1 text": (FUNCTION("return 'ä'").encode("latin-1"), "line 2 has a character in another"),
+    "latin-1 comment": (b"a = 1\nb = 2\n# caf\xe9\n", "line 3 has a character in another"),
+    "latin-1 first line": (b"# caf\xe9\n", "line 1 has a character in another"),
+    "hard spaces": (FUNCTION("return 3").replace("    ", "\xa0" * 4), "non-breaking space"),
+    "error in latin-1": (b"# coding: latin-1\n# caf\xe9\n1 / 0", "line 3: 1 / 0"),
     "curly quotes": (FUNCTION("return \u201c3\u201d"), "curly quotes"),
     "tabs and spaces": (FUNCTION("a = 1\n\treturn a"), "indented with tabs"),
     "escape codes": (FUNCTION("print('\\x1b[2J')"), "\\x1b[2J"),
@@ -91,6 +92,7 @@ def explanation(verdict):
     return " ".join(verdict.failure.message.split())
 
 
+@pytest.mark.interpreter
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_explained(verdict_on, tmp_path, fault):
     source, says = FAULTS[fault]
@@ -137,9 +139,36 @@ def test_a_file_that_cannot_be_imported_is_not_blamed_on_the_first_answer(verdic
     assert "JOB_A" not in said
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new", "encoding", "says"),
+    [
+        ("job_script", "#SBATCH ", "#SBATCH\xa0", "utf-8", "non-breaking space"),
+        ("job_script", "bash\n", "bash\n\xa0\n", "utf-8", "Line 2 of job_script.sh has a non-b"),
+        ("job_script", "python ", "python\xa0", "utf-8", "non-breaking space"),
+        (
+            "job_script",
+            "bash\n",
+            "bash\n# caf\xe9\n",
+            "cp1252",
+            "line 2 has a character in another",
+        ),
+        ("job_script", "", "", "utf-16", "UTF-16"),
+        ("post_mortem", '"program"', '"program\u200b"', "utf-8", "zero width space"),
+    ],
+)
+def test_what_cannot_be_seen_in_an_answer_is_named(verdict_on, name, old, new, encoding, says):
+    text = find_exercise(ROOT, name).solution.read_text().replace(old, new)
+    assert says in explanation(verdict_on(text.encode(encoding), name, warm=True))
+
+
+def test_an_odd_space_in_a_job_scripts_comment_does_no_harm(verdict_on):
+    text = find_exercise(ROOT, "job_script").solution.read_text() + "# a\xa0b\ntrue # c\xa0d\n"
+    assert verdict_on(text, "job_script").passed
+
+
 def test_a_deleted_file_points_to_reset(grader, tmp_path):
     verdict = grader.grade(find_exercise(ROOT, "1"), tmp_path / "01_count_hits/count_hits.py")
-    assert "pilab reset 01_count_hits" in explanation(verdict)
+    assert "pilab reset count_hits" in explanation(verdict)
 
 
 def test_a_process_that_the_code_starts_is_ended(tmp_path):

@@ -1,4 +1,7 @@
-"""Only counts faster: test_the_second_hotspot_is_gone_too"""
+"""Only counts faster: test_the_second_hotspot_is_gone_too
+
+Its speed-up is near the bar, so it may fail first: test_it_is_at_least_four_times_as_fast
+"""
 
 import numpy as np
 

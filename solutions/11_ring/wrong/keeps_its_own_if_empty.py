@@ -1,4 +1,4 @@
-"""Takes an empty parcel for none: test_any_parcels_get_round_a_ring_of_any_size"""
+"""Takes an empty parcel for none: test_any_parcels_arrive_in_a_ring_of_any_size"""
 
 from mpi4py import MPI
 

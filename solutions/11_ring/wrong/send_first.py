@@ -1,4 +1,4 @@
-"""Every rank sends first: test_large_parcels_get_round_too"""
+"""Every rank sends first: test_large_parcels_arrive_too"""
 
 from mpi4py import MPI
 

@@ -1,4 +1,4 @@
-"""True of three ranks only: test_large_parcels_get_round_too"""
+"""True of three ranks only: test_large_parcels_arrive_too"""
 
 from mpi4py import MPI
 

@@ -1,4 +1,4 @@
-"""Misses an exact finish: test_other_games_end_rightly_on_any_number_of_ranks"""
+"""Misses an exact finish: test_other_games_end_correctly_on_any_number_of_ranks"""
 
 import random
 from collections.abc import Callable

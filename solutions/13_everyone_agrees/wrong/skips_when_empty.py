@@ -1,4 +1,4 @@
-"""Still skips the collective: test_a_rank_with_no_hits_keeps_in_step"""
+"""Still skips the collective: test_a_rank_with_no_hits_still_takes_part"""
 
 from collections.abc import Callable
 

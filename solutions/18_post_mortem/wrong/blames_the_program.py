@@ -1,4 +1,4 @@
-"""Takes job G for job A: test_each_job_gets_the_remedy_that_cures_it"""
+"""Takes job G for job A: test_each_job_gets_the_remedy_that_fixes_it"""
 
 JOB_A = "program"
 JOB_B = "time"

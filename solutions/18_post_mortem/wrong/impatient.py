@@ -1,4 +1,4 @@
-"""Gives up its place in the queue: test_each_job_gets_the_remedy_that_cures_it"""
+"""Gives up its place in the queue: test_each_job_gets_the_remedy_that_fixes_it"""
 
 JOB_A = "program"
 JOB_B = "time"

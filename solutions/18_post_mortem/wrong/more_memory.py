@@ -1,4 +1,4 @@
-"""Asks for memory that no node has: test_each_job_gets_the_remedy_that_cures_it"""
+"""Asks for memory that no node has: test_each_job_gets_the_remedy_that_fixes_it"""
 
 JOB_A = "memory"
 JOB_B = "time"

@@ -1,4 +1,4 @@
-"""Stops at a dip: test_a_dip_does_not_hide_a_good_count_beyond_it"""
+"""Stops at a dip: test_a_poor_count_does_not_hide_a_good_one_after_it"""
 
 from statistics import median
 

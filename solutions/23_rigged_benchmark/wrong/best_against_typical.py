@@ -1,4 +1,4 @@
-"""Gives only one its best time: test_both_versions_are_summed_up_alike"""
+"""Gives only one its best time: test_both_versions_are_summarised_in_the_same_way"""
 
 import statistics
 import time

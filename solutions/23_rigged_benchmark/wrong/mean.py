@@ -1,4 +1,4 @@
-"""Takes a mean: test_one_run_that_is_held_up_changes_nothing"""
+"""Takes a mean: test_one_run_that_is_delayed_changes_nothing"""
 
 import statistics
 import time

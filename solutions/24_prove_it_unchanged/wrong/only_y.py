@@ -1,4 +1,4 @@
-"""Looks only at y afterwards: test_a_rewrite_that_spoils_its_input_is_refused"""
+"""Looks only at y afterwards: test_a_rewrite_that_changes_its_input_is_refused"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Trusts nothing: test_sound_rewrites_are_accepted"""
+"""Trusts nothing: test_correct_rewrites_are_accepted"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Takes all counts to be equal: test_ids_follow_on_from_rank_to_rank"""
+"""Takes all counts to be equal: test_ids_continue_from_rank_to_rank"""
 
 from mpi4py import MPI
 

@@ -1,4 +1,4 @@
-"""Lists the counts as they arrive: test_ids_follow_on_from_rank_to_rank"""
+"""Lists the counts as they arrive: test_ids_continue_from_rank_to_rank"""
 
 from mpi4py import MPI
 

@@ -1,4 +1,4 @@
-"""Counts its own newcomers: test_ids_follow_on_from_rank_to_rank"""
+"""Counts its own newcomers: test_ids_continue_from_rank_to_rank"""
 
 from mpi4py import MPI
 

@@ -1,4 +1,4 @@
-"""Still rounds each subtotal: test_the_total_is_the_same_however_the_values_are_dealt"""
+"""Still rounds each subtotal: test_the_total_is_the_same_however_the_values_are_shared"""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Overwrites the caller's array: test_the_states_given_are_left_alone"""
+"""Overwrites the caller's array: test_the_states_given_are_not_changed"""
 
 import numpy as np
 

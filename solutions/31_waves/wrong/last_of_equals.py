@@ -1,4 +1,4 @@
-"""Tries the largest first: test_a_tie_goes_to_the_plan_that_needs_less_memory"""
+"""Tries the largest first: test_of_equally_quick_plans_the_smaller_wins"""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Takes any caller: test_its_costliest_caller_is_named"""
+"""Takes any caller: test_its_most_expensive_caller_is_named"""
 
 # The function that is itself running, at the tip of the stack, in the most samples.
 HOTSPOT = "find"

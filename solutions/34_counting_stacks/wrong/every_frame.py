@@ -1,4 +1,4 @@
-"""Counts each frame: test_a_function_that_calls_itself_counts_once_a_sample"""
+"""Counts each frame: test_a_function_that_calls_itself_counts_once_per_sample"""
 
 Stacks = dict[str, int]  # "main;play;throw": the number of samples with that stack
 

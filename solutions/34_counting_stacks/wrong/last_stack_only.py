@@ -1,4 +1,4 @@
-"""Keeps one stack's count: test_own_samples_are_those_at_the_tip_of_the_stack"""
+"""Keeps one stack's count: test_own_samples_are_those_at_the_end_of_the_stack"""
 
 Stacks = dict[str, int]
 

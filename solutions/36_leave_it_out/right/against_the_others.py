@@ -4,7 +4,7 @@ import numpy as np
 
 
 def slow_nodes(times):
-    """The names of the nodes that are consistently slow. times[name] has one time a round."""
+    """The names of the nodes that are consistently slow. times[name] has one time per round."""
 
     def slowness(name):
         others = [row for other, row in times.items() if other != name]

@@ -4,7 +4,7 @@ import statistics
 
 
 def slow_nodes(times):
-    """The names of the nodes that are consistently slow. times[name] has one time a round."""
+    """The names of the nodes that are consistently slow. times[name] has one time per round."""
     medians = {name: statistics.median(each) for name, each in times.items()}
     return [name for name in times if medians[name] > 1.1 * statistics.median(medians.values())]
 

@@ -1,10 +1,10 @@
-"""Takes a node's mean: test_one_odd_round_neither_accuses_nor_clears"""
+"""Takes a node's mean: test_one_unusual_round_changes_no_verdict"""
 
 import statistics
 
 
 def slow_nodes(times):
-    """The names of the nodes that are consistently slow. times[name] has one time a round."""
+    """The names of the nodes that are consistently slow. times[name] has one time per round."""
     usual = [statistics.median(one_round) for one_round in zip(*times.values(), strict=True)]
 
     def slowness(name):

@@ -4,7 +4,7 @@ import statistics
 
 
 def slow_nodes(times):
-    """The names of the nodes that are consistently slow. times[name] has one time a round."""
+    """The names of the nodes that are consistently slow. times[name] has one time per round."""
     usual = [statistics.median(one_round) for one_round in zip(*times.values(), strict=True)]
 
     def slowness(name):

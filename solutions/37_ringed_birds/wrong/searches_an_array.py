@@ -1,4 +1,4 @@
-"""Searches with NumPy, which is still a search: test_a_whole_season_is_quick"""
+"""Searches with NumPy, which is still a search: test_twice_the_input_takes_about_twice_the_work"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Joins the names, so that A to BB is AB to B: test_many_other_days"""
+"""Joins the names, so that A to BB is AB to B: test_routes_with_similar_names_stay_apart"""
 
 from collections.abc import Callable
 

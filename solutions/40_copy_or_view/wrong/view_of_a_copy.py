@@ -1,4 +1,4 @@
-"""Copies first, and slices afterwards: test_old_recordings_are_let_go"""
+"""Copies first, and slices afterwards: test_old_recordings_are_freed"""
 
 from collections.abc import Callable
 

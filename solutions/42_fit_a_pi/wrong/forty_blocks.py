@@ -1,4 +1,4 @@
-"""Fixes the number of blocks, not their size: test_a_days_film_would_fit"""
+"""Fixes the number of blocks, not their size: test_a_long_film_would_fit"""
 
 import numpy as np
 

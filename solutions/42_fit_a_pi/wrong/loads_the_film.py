@@ -1,4 +1,4 @@
-"""Works frame by frame, but loads them all: test_a_days_film_would_fit"""
+"""Works frame by frame, but loads them all: test_a_long_film_would_fit"""
 
 import numpy as np
 

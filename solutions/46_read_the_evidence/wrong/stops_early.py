@@ -1,9 +1,9 @@
-"""Stops at a signpost: test_the_hotspot_is_where_the_trail_ends"""
+"""Stops at a signpost: test_the_hotspot_is_where_the_path_ends"""
 
 # The total takings in the report on half a week.
 TAKINGS = 451.41
 
-# The function of the package in which the trail ends.
+# The function of the package in which the path ends.
 HOTSPOT = "clean"
 
 # Its hits for the week, over its hits for the half week.

@@ -3,7 +3,7 @@
 # The total takings in the report on half a week.
 TAKINGS = 995.38
 
-# The function of the package in which the trail ends.
+# The function of the package in which the path ends.
 HOTSPOT = "trip_id"
 
 # Its hits for the week, over its hits for the half week.

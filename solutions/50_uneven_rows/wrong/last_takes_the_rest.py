@@ -1,4 +1,4 @@
-"""The last rank gets the remainder: test_rows_are_dealt_out_in_fair_shares"""
+"""The last rank gets the remainder: test_each_rank_gets_a_fair_share_of_the_rows"""
 
 import numpy as np
 from mpi4py import MPI

@@ -1,4 +1,4 @@
-"""Sends a.T as it lies: test_a_transposed_table_is_dealt_by_its_rows"""
+"""Sends a.T as it lies: test_a_transposed_table_is_shared_by_its_rows"""
 
 import numpy as np
 from mpi4py import MPI

@@ -1,4 +1,4 @@
-"""Reads the halos, and mends those rows later: test_the_step_is_right_and_keeps_the_buffer_rules"""
+"""Reads the halos, and fixes those rows later: test_the_step_is_right_and_keeps_the_buffer_rules"""
 
 import numpy as np
 from mpi4py import MPI

@@ -11,5 +11,5 @@ def write_rows(comm: MPI.Intracomm, path: str, rows: np.ndarray) -> None:
     file.Set_size(0)
     comm.Barrier()
     for number, row in enumerate(rows):
-        file.Write_at(offset + number * row.nbytes, row)
+        file.Write_at(offset + number * row.nbytes, row.copy())
     file.Close()

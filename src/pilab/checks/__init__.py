@@ -7,26 +7,50 @@ from pilab.base.processes import run
 from pilab.base.text import counted, last_lines
 from pilab.checks.buffers import strictly, values_of, within_the_rules
 from pilab.checks.cases import seeded
+from pilab.checks.generators import (
+    LAYOUTS,
+    View,
+    cut_short,
+    either_side,
+    real_numbers,
+    whole_numbers,
+)
+from pilab.checks.growth import Growth
 from pilab.checks.hotspots import Profile, expect_hotspot, marked_line, percent
 from pilab.checks.packages import run_package
 from pilab.checks.pools import Meeting, Sendable, messages_sent, started_by, wait_until
-from pilab.checks.probes import fresh_copy, peak_bytes, profile_lines, speed_up, steady_lines
+from pilab.checks.probes import (
+    cpu_seconds,
+    fresh_copy,
+    peak_bytes,
+    profile_lines,
+    speed_up,
+    steady_lines,
+)
+from pilab.checks.rehearsal import rehearsed_calls
 from pilab.checks.result import Result
 from pilab.checks.sandbox.worker import lookup
-from pilab.checks.steps import lines_run, slowing_lines
+from pilab.checks.steps import bytes_made, lines_run, slowing_lines
 from pilab.checks.turns import Turns
 from pilab.checks.values import as_call, as_typed, brief, plain, same
 
 __all__ = [
+    "LAYOUTS",
+    "Growth",
     "Meeting",
     "Profile",
     "Result",
     "Sendable",
     "Turns",
+    "View",
     "as_call",
     "as_typed",
     "brief",
+    "bytes_made",
     "counted",
+    "cpu_seconds",
+    "cut_short",
+    "either_side",
     "expect_hotspot",
     "fresh_copy",
     "last_lines",
@@ -38,6 +62,8 @@ __all__ = [
     "percent",
     "plain",
     "profile_lines",
+    "real_numbers",
+    "rehearsed_calls",
     "run",
     "run_package",
     "same",
@@ -49,5 +75,6 @@ __all__ = [
     "strictly",
     "values_of",
     "wait_until",
+    "whole_numbers",
     "within_the_rules",
 ]

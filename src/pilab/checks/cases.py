@@ -8,5 +8,5 @@ Case = tuple[Any, ...]
 
 
 def seeded(make: Callable[[Random, int], Case], count: int = 200, largest: int = 8) -> list[Case]:
-    """`count` cases from `make(random, size)`, always the same. Sizes go from 0 to `largest`."""
+    """Make the same cases every time, with `make(random, size)`. Sizes go from 0 to `largest`."""
     return [make(Random(number), number % (largest + 1)) for number in range(count)]

@@ -14,11 +14,11 @@ from pilab.base.text import counted
 from pilab.checks.cases import Case
 from pilab.checks.result import Result
 from pilab.checks.sandbox import batch
-from pilab.checks.sandbox.arrival import Order
 from pilab.checks.sandbox.batch import Trial
 from pilab.checks.sandbox.children import Fault
 from pilab.checks.session import Session
 from pilab.checks.values import plain
+from pilab.inside.verify.arrival import Order
 
 REFERENCE_PATIENCE = 10
 DEPENDS_ON_ARRIVAL = (
@@ -27,12 +27,14 @@ DEPENDS_ON_ARRIVAL = (
 )
 DEPENDS_ON_EARLIER_CALLS = (
     "The same call is right when it comes first. Either the file remembers something from one "
-    "call to the next, in a global variable or a default argument, or the result is left to chance."
+    "call to the next, in a global variable or a default argument, or the result is random."
 )
 
 
 @dataclass(frozen=True)
 class ReferenceCheck:
+    """One call of `learner.compare`, whose arguments these fields are."""
+
     session: Session
     probe: Callable[..., Any]
     called: Callable[..., str]
@@ -52,7 +54,7 @@ class ReferenceCheck:
         except Fault as fault:
             called = self._called((ordered[fault.trial or 0], None))
             raise PilabError(
-                f"The reference {reference} fails on {called}, which is no fault of your answer.",
+                f"The reference {reference} fails on {called}, and your answer is not the cause.",
                 "Tell the author of the exercise.",
                 details=str(fault.cause),
             ) from fault
@@ -77,7 +79,7 @@ class ReferenceCheck:
     def _examined(
         self, result: Result, right: Any, trial: Trial, orders: Sequence[Order | None]
     ) -> Result:
-        """The wrong result, tried again by itself to see whether its call reproduces it."""
+        """Run a failed trial again by itself, to see whether its call alone gives that result."""
         try:
             again = self._by_itself(trial)
             if self._accepts(again, right, trial):
@@ -96,7 +98,8 @@ class ReferenceCheck:
 
     def _values(self, trials: list[Trial], path: Path, quietly: bool = True) -> list[Any]:
         runner = batch.on_ranks if self.ranks else batch.alone
-        arguments = (self.probe, trials, path, quietly)
+        pickled = [(cloudpickle.dumps(case), order) for case, order in trials]
+        arguments = (self.probe, pickled, path, quietly)
         by_rank = self.session.ask(self.ranks, runner, arguments, self.seconds)
         by_trial = [list(map(pickle.loads, each)) for each in zip(*by_rank, strict=True)]
         return by_trial if self.ranks else [values[0] for values in by_trial]

@@ -12,7 +12,7 @@ from pilab.checks.probes import Line
 from pilab.checks.result import Result
 
 MARK = "# HOTSPOT"
-# From the mark as it was asked for, down to any mention. Beside a better one, the rest are notes.
+# Spellings of the mark, closest first. Only comments with the closest one found count as marks.
 WORDINGS = (r"#\s*HOTSPOT", r"HOT.?SPOT", r"(?i)#\W*hot.?spot", r"(?i)hot.?spot")
 DOUBT = re.compile(r"\?|\b(guess\w*|thought|expected|wrong|no|not|todo)\b", re.IGNORECASE)
 DENIAL = re.compile(
@@ -35,19 +35,19 @@ class Profile:
     @property
     def hotspot(self) -> Line:
         """The hottest of the lines that do their own work."""
-        return self._workers()[0]
+        return self._own_work()[0]
 
     @property
     def has_clear_hotspot(self) -> bool:
-        first, *others = self._workers()
+        first, *others = self._own_work()
         return all(first.seconds > CLEAR_LEAD * other.seconds for other in others)
 
-    def _workers(self) -> list[Line]:
-        workers = [line for line in self.lines if not self.passes_time_on(line)]
-        return sorted(workers or self.lines, key=lambda line: -line.seconds)
+    def _own_work(self) -> list[Line]:
+        working = [line for line in self.lines if not self.passes_time_on(line)]
+        return sorted(working or self.lines, key=lambda line: -line.seconds)
 
     def share(self, line: Line) -> float:
-        """The line's part of the whole run, which is the time of the outermost function."""
+        """Work out the line's part of the whole run, taken as the outermost function's time."""
         totals: dict[str, float] = {}
         for each in self.lines:
             totals[each.function] = totals.get(each.function, 0) + each.seconds
@@ -66,7 +66,7 @@ def _most_like_marks(comments: list[tokenize.TokenInfo]) -> list[tokenize.TokenI
 
 
 def marked_line(text: str) -> int:
-    """The number of the one line of this Python source that ends in the mark."""
+    """Find the number of the one line of this Python source that ends in the mark."""
     comments = [
         token
         for token in tokenize.generate_tokens(io.StringIO(text).readline)
@@ -81,7 +81,9 @@ def marked_line(text: str) -> int:
     if comments and not marks:
         cause = "Move the comment to the end of the line that you mean, after the code."
         found.fail(expected, cause, f"a comment alone on line {comments[0].start[0]}")
-    cause = "The TODO is still to do: decorate, run kernprof, then mark the line. Save the file."
+    cause = (
+        "The TODO is not done yet: add @profile, run kernprof, then mark the line. Save the file."
+    )
     found.expect(marks, expected, cause, "no marked line")
     cause = "One line takes most of the time. Leave the mark on that one only."
     found.expect(len(marks) == 1, expected, cause, f"marks on lines {', '.join(map(str, marks))}")
@@ -98,7 +100,10 @@ def expect_hotspot(profiled: Result, number: int) -> None:
         profiled.fail(expected, cause, f"your mark on line {number}, which has no time of its own")
     cause = "The code has changed. Undo that, or start again with `pilab reset`."
     profiled.expect(
-        profile.has_clear_hotspot, expected, cause, "a profile in which no line stands out"
+        profile.has_clear_hotspot,
+        expected,
+        cause,
+        "a profile in which no line is clearly the slowest",
     )
     if line == profile.hotspot:
         return
@@ -106,17 +111,17 @@ def expect_hotspot(profiled: Result, number: int) -> None:
     got = f"your mark on line {number}, which takes {percent(share)} of the run:\n{line.source}"
     if profile.passes_time_on(line) and share > 0.1:
         cause = (
-            "Warm! But this line only calls another function of the file, and is charged "
-            "with that function's time. Decorate that one too, and profile again."
+            "You are close. But this line only calls another function of the file, and includes "
+            "that function's time. Put @profile on that function too, and profile again."
         )
     elif line.hits > profile.hotspot.hits:
         cause = (
-            f"This line runs {line.hits:,} times, but often is not the same as slow. "
-            "Go by the Time column, not by Hits or by how hard the line looks."
+            f"This line runs {line.hits:,} times, but each run is quick. "
+            "Use the Time column, not Hits or how hard the line looks."
         )
     else:
         cause = (
-            "The time is elsewhere, however hard this line looks. Go by the Time column: "
+            "The time is elsewhere, even if this line looks hard. Use the Time column: "
             "% Time starts again from 100 in each function, however quick that function is."
         )
     profiled.fail(expected, cause, got)

@@ -1,22 +1,24 @@
 """The `learner` fixture: how a check reaches the learner's file."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pilab.base.text import counted
 from pilab.checks.cases import Case
 from pilab.checks.comparison import ReferenceCheck
+from pilab.checks.growth import Growth
 from pilab.checks.result import NOTHING_RETURNED, Result
 from pilab.checks.sandbox.arrival import orders_for
 from pilab.checks.sandbox.children import Fault
 from pilab.checks.sandbox.limits import SECONDS
+from pilab.checks.sandbox.observed import run_observed
 from pilab.checks.sandbox.pool import SandboxPool
 from pilab.checks.sandbox.worker import Named, lookup
-from pilab.checks.saving import require_well_saved
+from pilab.checks.saving import odd_space_in, read_answer, require_well_saved
 from pilab.checks.session import Session
 from pilab.checks.values import as_call, as_typed
-from pilab.course.material import read_text
 
 
 def _with_comm(name: str, arguments: Case) -> str:
@@ -24,7 +26,10 @@ def _with_comm(name: str, arguments: Case) -> str:
 
 
 class Learner(Session):
-    """The learner's file. Its code runs only in children, so nothing it does can fake a pass."""
+    """Runs the learner's file in child processes, where its mistakes cannot end a check.
+
+    That guards against accidents, not cheating: the file can do whatever the learner can.
+    """
 
     def __init__(
         self, path: Path, reference: Path | None = None, pool: SandboxPool | None = None
@@ -34,30 +39,33 @@ class Learner(Session):
 
     @property
     def text(self) -> str:
-        """The file itself, for an answer that is not Python."""
+        """The text of the file, for an answer that is not Python."""
         require_well_saved(self.path)
-        return read_text(self.path)
+        return read_answer(self.path)
 
     def value(self, name: str) -> Result:
-        """A variable at the top level of the file."""
+        """Fetch a variable from the top level of the file."""
         not_set = f"{name} is still None: put your answer in its place."
-        return self._ask(None, name, lookup, (name,), SECONDS, not_set)
+        result = self._ask(None, name, lookup, (name,), SECONDS, not_set)
+        text = result.value if isinstance(result.value, str) else ""
+        return replace(result, proven_cause=odd_space_in(text, f"the text in {name}"))
 
     def call(self, name: str, *arguments: Any, seconds: float = SECONDS, **keywords: Any) -> Result:
-        """name(*arguments, **keywords)."""
+        """Call name(*arguments, **keywords)."""
         called = as_call(name, *arguments, **keywords)
         return self._ask(None, called, Named(name, keywords), arguments, seconds, NOTHING_RETURNED)
 
     def call_on_ranks(
         self, ranks: int, name: str, *arguments: Any, seconds: float = SECONDS
     ) -> Result:
-        """name(comm, *arguments) on each of that many real ranks."""
-        return self._ask(ranks, _with_comm(name, arguments), Named(name), arguments, seconds)
+        """Call name(comm, *arguments) on each of that many real ranks."""
+        called = _with_comm(name, arguments)
+        return self.probe_on_ranks(ranks, called, Named(name), *arguments, seconds=seconds)
 
     def probe(
         self, called: str, probe: Callable[..., Any], *arguments: Any, seconds: float = SECONDS
     ) -> Result:
-        """probe(module, *arguments), run in the child. `called` tells the learner what it does."""
+        """Call probe(module, *arguments) in the child. `called` describes it to the learner."""
         return self._ask(None, called, probe, arguments, seconds)
 
     def probe_on_ranks(
@@ -68,8 +76,29 @@ class Learner(Session):
         *arguments: Any,
         seconds: float = SECONDS,
     ) -> Result:
-        """probe(module, comm, *arguments) on each of that many real ranks."""
-        return self._ask(ranks, called, probe, arguments, seconds)
+        """Call probe(module, comm, *arguments) on each of that many real ranks."""
+        return self._ask(ranks, called, run_observed, (probe, *arguments), seconds)
+
+    def at_two_sizes(
+        self,
+        called: str,
+        cost: Callable[..., float],
+        sizes: tuple[int, int],
+        unit: str = "bytes",
+        *,
+        ranks: int | None = None,
+        seconds: float = SECONDS,
+    ) -> Growth:
+        """Call the probe cost(module, size) with each size. `called` has {} in the size's place.
+
+        On ranks, the probe is also given `comm`, and the largest of the ranks' costs counts.
+        """
+        small, large = (
+            self._ask(ranks, called.format(f"{size:,}"), cost, (size,), seconds) for size in sizes
+        )
+        costs = (max(small.value), max(large.value)) if ranks else (small.value, large.value)
+        both = replace(large, called=f"{large.called}, and the same with {sizes[0]:,}")
+        return Growth(both, sizes, costs, unit)
 
     def compare(
         self,

@@ -10,6 +10,7 @@ import pytest
 
 from pilab.base.errors import PilabError
 from pilab.base.storage import write_whole
+from pilab.checks.disk import DISK_IS_FULL, MAKE_ROOM, disk_is_full, is_no_room
 from pilab.checks.learner import Learner
 from pilab.checks.result import report
 from pilab.checks.sandbox.pool import SandboxPool
@@ -19,6 +20,7 @@ from pilab.course.exercises import Exercise
 __all__ = ["learner", "pytest_runtest_makereport", "skip_after_a_hang"]
 
 SHARED_POOL = pytest.StashKey[SandboxPool]()
+FOUND_DISK_FULL = pytest.StashKey[bool]()
 
 
 @pytest.fixture(scope="module")
@@ -28,17 +30,17 @@ def learner(request: pytest.FixtureRequest) -> Iterator[Learner]:
     other: Path | None = request.config.getoption("answer", None)
     exercise = Exercise(request.path.parent)
     shared = request.config.stash.get(SHARED_POOL, None)
-    with _whole(exercise, other or exercise.answer) as answer:
-        subject = Learner(answer, exercise.reference, shared)
-        yield subject
+    with _assembled(exercise, other or exercise.answer) as answer:
+        fixture = Learner(answer, exercise.reference, shared)
+        yield fixture
         if shared:
             shared.forget_the_answer()
         else:
-            subject.close()
+            fixture.close()
 
 
 @contextmanager
-def _whole(exercise: Exercise, answer: Path) -> Iterator[Path]:
+def _assembled(exercise: Exercise, answer: Path) -> Iterator[Path]:
     """A stored version of a package holds only some modules, so it is put together first."""
     if not answer.is_dir() or answer == exercise.answer:
         yield answer
@@ -59,14 +61,19 @@ def skip_after_a_hang(learner: Learner) -> None:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """A check that trips over a value of the wrong kind says so, in the usual form."""
+    """Replace a failure's traceback by a message, even if the check itself raised the error."""
     outcome = yield
-    subject = getattr(item, "funcargs", {}).get("learner")
-    if not (outcome.failed and call.excinfo and isinstance(subject, Learner)):
+    fixture = getattr(item, "funcargs", {}).get("learner")
+    if not (outcome.failed and call.excinfo):
         return outcome
-    if call.excinfo.errisinstance((pytest.fail.Exception, PilabError)):
-        outcome.longrepr = str(call.excinfo.value)
-    elif result := subject.last:
+    if is_no_room(call.excinfo.value) or disk_is_full():
+        item.config.stash[FOUND_DISK_FULL] = True
+        outcome.longrepr = f"{DISK_IS_FULL} {MAKE_ROOM}"
+    elif not isinstance(fixture, Learner):
+        return outcome
+    elif call.excinfo.errisinstance((pytest.fail.Exception, PilabError)):
+        outcome.longrepr = fixture.explained(str(call.excinfo.value))
+    elif result := fixture.last:
         cause = f"The check could not use this value ({call.excinfo.exconly()[:150]})."
         outcome.longrepr = report(
             result.called,

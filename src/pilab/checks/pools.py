@@ -23,7 +23,7 @@ MOST_NAPS = 300  # counted, not timed, so that the wait stretches on a busy mach
 
 @contextmanager
 def started_by(method: str, module: ModuleType) -> Iterator[ModuleType]:
-    """A fresh copy of the file, whose workers start by this method whatever it asks for."""
+    """Load a fresh copy of the file, whose workers start by this method whatever it asks for."""
     from unittest.mock import patch  # slow to import, and few checks need it
 
     context = multiprocessing.get_context(method)
@@ -38,7 +38,7 @@ def started_by(method: str, module: ModuleType) -> Iterator[ModuleType]:
 
 @contextmanager
 def messages_sent() -> Iterator[list[int]]:
-    """The size in bytes of each message that this process sends to a worker meanwhile."""
+    """List the size in bytes of each message that this process sends to a worker meanwhile."""
     from unittest.mock import patch
 
     sizes: list[int] = []
@@ -56,7 +56,7 @@ def messages_sent() -> Iterator[list[int]]:
 
 @dataclass(frozen=True)
 class Sendable:
-    """A function of the checks, in a form that a pool can pickle."""
+    """Wraps a function of the checks, which workers cannot import, so that a pool can send it."""
 
     function: Callable[..., Any]
 
@@ -77,7 +77,11 @@ def wait_until(happened: Callable[[], object]) -> None:
 
 @dataclass(frozen=True)
 class Meeting:
-    """Shows how many processes work at once: each waits for the rest when it first attends."""
+    """Counts how many worker processes run at the same time.
+
+    A task calls `attend`. At its first call, each process leaves a file in `folder` and waits a
+    moment for `expected` processes to have done so. Those that run one after another never meet.
+    """
 
     folder: Path
     expected: int
@@ -91,9 +95,9 @@ class Meeting:
         over.touch()
 
     def processes(self) -> list[int]:
-        """The id of every process that came."""
+        """List the id of every process that attended."""
         return [int(file.stem) for file in self.folder.glob("*.came")]
 
     def together(self) -> int:
-        """How many came while the first was still waiting."""
+        """Count the processes that attended while the first was still waiting."""
         return sum(not file.read_text() for file in self.folder.glob("*.came"))

@@ -45,7 +45,7 @@ def profile_lines(module: ModuleType, action: Callable[[], object]) -> list[Line
 
 
 def steady_lines(module: ModuleType, action: Callable[[], object], runs: int = 3) -> list[Line]:
-    """As profile_lines, with each line's least time in several runs, and its first run's hits."""
+    """Profile several runs, and keep each line's least time and its first run's hits."""
     profiles = [profile_lines(module, action) for _ in range(runs)]
     least: dict[int, Line] = {}
     for line in (line for profile in profiles for line in profile):
@@ -55,12 +55,12 @@ def steady_lines(module: ModuleType, action: Callable[[], object], runs: int = 3
 
 
 def fresh_copy(module: ModuleType) -> ModuleType:
-    """The file loaded again, as another process would see it: with no memory of earlier calls."""
+    """Load the file again, as another process would, with no memory of earlier calls."""
     return load(Path(str(module.__file__)))
 
 
 def peak_bytes(action: Callable[[], object]) -> int:
-    """The most memory that the action held at once, NumPy's arrays included."""
+    """Measure the most memory that the action held at once, NumPy's arrays included."""
     tracemalloc.start()
     try:
         action()
@@ -70,6 +70,7 @@ def peak_bytes(action: Callable[[], object]) -> int:
 
 
 def cpu_seconds(action: Callable[[], object]) -> float:
+    """Measure the CPU time that the action takes."""
     started = time.process_time()
     action()
     return time.process_time() - started
@@ -78,7 +79,7 @@ def cpu_seconds(action: Callable[[], object]) -> float:
 def speed_up(
     baseline: Callable[[], object], candidate: Callable[[], object], rounds: int = 5
 ) -> float:
-    """The baseline's CPU time over the candidate's, each the least of interleaved rounds.
+    """Divide the baseline's CPU time by the candidate's, each the least of interleaved rounds.
 
     Other programs can only add to a CPU time, by emptying the caches.
     """

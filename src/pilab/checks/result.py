@@ -5,10 +5,11 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from pilab.base.text import last_lines, printable
+from pilab.base.text import in_spans, last_lines, printable
 from pilab.checks.values import as_typed, brief, first_difference, plain, same
+from pilab.verify.findings import Finding
 
-NOTHING_RETURNED = "Nothing came back: the TODO is still to do, or a `return` is missing."
+NOTHING_RETURNED = "Nothing came back: the TODO is not done yet, or a `return` is missing."
 _QUOTED = re.compile(r"(?<!\w)'[^'\n]*'")
 
 
@@ -20,7 +21,7 @@ def refuse(message: str) -> NoReturn:
 
 
 def report(called: str, got: str, expected: str, cause: str, printed: str = "") -> str:
-    """The parts of a failure, lined up. An empty part is left out."""
+    """Line up the parts of a failure. An empty part is left out."""
     parts = {
         "Called": called,
         "Got": got,
@@ -28,6 +29,22 @@ def report(called: str, got: str, expected: str, cause: str, printed: str = "") 
         "Likely cause": cause,
         "It printed": last_lines(printed, 5, 80),
     }
+    return _lined_up(parts)
+
+
+def with_finding(failure: str, finding: Finding | None) -> str:
+    """Add what `pilab verify` would say of the call."""
+    if finding is None:
+        return failure
+    numbers = {place.line for place in finding.places}
+    where = f"{'line' if len(numbers) == 1 else 'lines'} {in_spans(numbers)}"
+    is_said = finding.happened in " ".join(failure.split())
+    words = "" if is_said else f" {finding.happened} {finding.matters}"
+    parts = {f"MPI {finding.severity}": f"{finding.title}, at {where}.{words}", "Fix": finding.fix}
+    return f"{failure}\n{_lined_up(parts)}"
+
+
+def _lined_up(parts: dict[str, str]) -> str:
     lines = []
     for label, text in parts.items():
         wrapped = [piece for line in printable(text).splitlines() for piece in _wrap(line)]
@@ -37,7 +54,7 @@ def report(called: str, got: str, expected: str, cause: str, printed: str = "") 
 
 
 def _wrap(line: str) -> list[str]:
-    """Never inside a number or a string, so that a call can still be pasted."""
+    """Wrap a line, but never inside a number or a string, so that a call can still be pasted."""
     glued = _QUOTED.sub(lambda quoted: quoted[0].replace(" ", "\0"), line)
     pieces = textwrap.wrap(glued, 64, break_long_words=False, break_on_hyphens=False)
     return [piece.replace("\0", " ") for piece in pieces]

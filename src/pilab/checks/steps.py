@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+import tracemalloc
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from types import FrameType
@@ -24,7 +25,7 @@ def _traced(action: Callable[[], object], trace: Callable[..., Any]) -> None:
 
 
 def lines_run(action: Callable[[], object]) -> Counter[FileLine]:
-    """How often each line ran, in libraries and new threads too.
+    """Count how often each line ran, in libraries and new threads too.
 
     Each turn of a comprehension counts. Compiled code and other processes do not.
     """
@@ -39,8 +40,30 @@ def lines_run(action: Callable[[], object]) -> Counter[FileLine]:
     return hits
 
 
+def bytes_made(action: Callable[[], object]) -> int:
+    """Add up the new memory that each line takes, even if it is freed again at once.
+
+    That shows a copy in compiled code, which runs no lines and need not raise the peak.
+    """
+    total = held = 0
+
+    def note(*_: object) -> Any:
+        nonlocal total, held
+        now, peak = tracemalloc.get_traced_memory()
+        total, held = total + peak - held, now
+        tracemalloc.reset_peak()
+        return note
+
+    tracemalloc.start()
+    try:
+        _traced(action, note)
+    finally:
+        tracemalloc.stop()
+    return total
+
+
 def slowing_lines(action: Callable[[], object], folder: str) -> dict[FileLine, float]:
-    """For each busy line under the folder, how many times as long it takes late in the run.
+    """Measure how many times slower each busy line under the folder is late in the run.
 
     That shows a search in compiled code, which runs no lines. A hit lasts microseconds and a busy
     machine spoils few of them, so the lower quartile of early and of late hits is steady.

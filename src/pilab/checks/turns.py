@@ -13,7 +13,13 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
+from pilab.inside.private.cpython import LOCK_MAKERS
+
 LATER_TURN_STEPS = 50  # so that a thread which loops until the other acts cannot hold it up
+
+
+class LockNeverReleased(Exception):
+    """A thread waits for a lock, and no thread is left that could release it."""
 
 
 class Turns:
@@ -21,15 +27,18 @@ class Turns:
 
     def __init__(self, file: str, steps: Sequence[int]) -> None:
         self.pauses: list[tuple[int, int]] = []  # each as a thread, and its line in the file
+        self.timed_out = False  # whether a thread stopped waiting for a lock
         self._file = file
         self._steps = iter(steps)
         self._left = next(self._steps)
         self._numbers: dict[int, int] = {}
         self._lines = [0, 0]
         self._finished = [False, False]
+        self._earlier_threads = set(threading.enumerate())
         self._batons = [_thread.allocate_lock(), _thread.allocate_lock()]
 
     def step(self) -> None:
+        """Count one step of this thread. If its turn is over, first wait for its next."""
         me = self._numbers.get(threading.get_ident())
         if me is None:
             return
@@ -39,12 +48,17 @@ class Turns:
         self._left -= 1
 
     def give_way(self) -> None:
-        """Called by a thread that waits for a lock."""
-        me = self._numbers.get(threading.get_ident())
-        if me is None or self._finished[1 - me]:
-            time.sleep(0.001)
-        else:
+        """Pass the turn to the other thread, because this one waits for a lock."""
+        me = self._numbers[threading.get_ident()]
+        if not self._finished[1 - me]:
             self._hand_over(me)
+        else:
+            time.sleep(0.001)
+
+    def is_last_thread(self) -> bool:
+        """Whether the other thread has finished, and the answer has none of its own running."""
+        me = self._numbers[threading.get_ident()]
+        return self._finished[1 - me] and set(threading.enumerate()) <= self._earlier_threads
 
     def _hand_over(self, me: int) -> None:
         self._left = next(self._steps, LATER_TURN_STEPS)
@@ -52,7 +66,7 @@ class Turns:
         self._batons[me].acquire()
 
     def run(self, *actions: Callable[[], object]) -> list[object]:
-        """What each of the two actions returns. An exception in either is raised here."""
+        """Run the two actions and list what they return. An exception in either is raised here."""
         results: list[object] = [None, None]
         errors: list[BaseException] = []
 
@@ -78,6 +92,7 @@ class Turns:
             self._batons[1 - me].release()
 
         threads = [threading.Thread(target=work, args=(me,), daemon=True) for me in (0, 1)]
+        self._earlier_threads.update(threads)
         for baton, thread in zip(self._batons, threads, strict=True):
             baton.acquire()
             thread.start()
@@ -99,7 +114,8 @@ class Turns:
         def reentrant() -> _PoliteLock:
             return _PoliteLock(_thread.RLock(), self)
 
-        with patch.multiple(threading, Lock=plain, _allocate_lock=plain, RLock=reentrant):
+        makers = {**dict.fromkeys(LOCK_MAKERS, plain), "RLock": reentrant}
+        with patch.dict(vars(threading), makers):
             yield
 
     def is_taking_part(self) -> bool:
@@ -107,6 +123,8 @@ class Turns:
 
 
 class _PoliteLock:
+    """A lock that passes the turn to the other thread, where a real one would block."""
+
     def __init__(self, lock: Any, turns: Turns) -> None:
         self._lock = lock
         self._turns = turns
@@ -114,9 +132,16 @@ class _PoliteLock:
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         if not (blocking and self._turns.is_taking_part()):
             return bool(self._lock.acquire(blocking, timeout))
-        while not self._lock.acquire(False):
+        while True:
+            is_hopeless = self._turns.is_last_thread()  # asked first, as a thread may end meanwhile
+            if self._lock.acquire(False):
+                return True
+            if timeout >= 0:  # A paused thread may stay paused for longer than any timeout.
+                self._turns.timed_out = True
+                return False
+            if is_hopeless:
+                raise LockNeverReleased("this call would wait for the lock for ever")
             self._turns.give_way()
-        return True
 
     __enter__ = acquire
 

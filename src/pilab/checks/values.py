@@ -23,14 +23,16 @@ class _Short(reprlib.Repr):
         return repr(float(f"{value:.7g}"))
 
     def repr_dict(self, x: dict[Any, Any], level: int) -> str:
-        """In its own order, on which an answer may depend. reprlib would sort it."""
+        """Keep the dictionary's order, on which an answer may depend. reprlib would sort it."""
         if level <= 0:
             return "{...}"
         pairs = [
             f"{self.repr1(key, level - 1)}: {self.repr1(item, level - 1)}"
             for key, item in islice(x.items(), self.maxdict)
         ]
-        return "{" + ", ".join(pairs + ["..."] * (len(x) > self.maxdict)) + "}"
+        if len(x) > self.maxdict:
+            pairs.append("...")
+        return "{" + ", ".join(pairs) + "}"
 
 
 class _Exact(_Short):
@@ -48,24 +50,24 @@ class _Exact(_Short):
 
 
 def brief(value: Any) -> str:
-    """The value as Python would show it, cut short if it is long."""
+    """Show the value as Python would, cut short if it is long."""
     return _Short(12, 80).repr(value)
 
 
 def as_typed(argument: Any) -> str:
-    """An argument as a learner would type it: exactly, unless it has over 100 items."""
+    """Write an argument as a learner would type it: exactly, unless it has over 100 items."""
     exact = _Exact(MOST_TYPED_ITEMS, 1000).repr(argument)
     return _Exact(6, 80).repr(argument) if ", ..." in exact else exact
 
 
 def as_call(name: str, /, *arguments: Any, **keywords: Any) -> str:
-    """A call as a learner would type it, to try it by hand."""
+    """Write a call as a learner would type it, to try it by hand."""
     typed = [*map(as_typed, arguments), *(f"{key}={as_typed(v)}" for key, v in keywords.items())]
     return f"{name}({', '.join(typed)})"
 
 
 def plain(value: Any) -> Any:
-    """NumPy's numbers and arrays, and tuples and ranges, as Python's numbers and lists."""
+    """Turn NumPy's numbers and arrays, and tuples and ranges, into Python's numbers and lists."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):
@@ -76,12 +78,12 @@ def plain(value: Any) -> Any:
 
 
 def same(got: Any, expected: Any, tolerance: float = 1e-9) -> bool:
-    """Equal, whatever the container. An expected float allows a relative tolerance."""
+    """Compare two values, whatever their containers. A float has a relative tolerance."""
     return first_difference(plain(got), plain(expected), tolerance) is None
 
 
 def first_difference(got: Any, expected: Any, tolerance: float) -> tuple[str, Any, Any] | None:
-    """Where two plain values first differ, such as "[2]['a']", and what each holds there."""
+    """Find where two plain values first differ, such as "[2]['a']", and what each holds there."""
     keys: Any
     if isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected):
         keys = range(len(expected))

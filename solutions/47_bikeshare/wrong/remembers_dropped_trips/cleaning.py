@@ -1,4 +1,4 @@
-"""Remembers dropped trips too: test_awkward_trips_give_the_same_report"""
+"""Remembers dropped trips too: test_unusual_trips_give_the_same_report"""
 
 from collections import Counter
 from uuid import NAMESPACE_OID, UUID, uuid5

@@ -1,7 +1,7 @@
 """Runs many cases in the child, in one round trip."""
 
-import copy
 import os
+import pickle
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext, redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -9,16 +9,19 @@ from types import ModuleType
 from typing import Any
 
 from pilab.checks.cases import Case
-from pilab.checks.sandbox.arrival import Order, arriving_in
+from pilab.checks.sandbox.arrival import arriving_in
+from pilab.checks.sandbox.observed import observing
 from pilab.checks.sandbox.worker import FOLDER_VARIABLE, load, packed
+from pilab.inside.verify.arrival import Order
 
 Trial = tuple[Case, Order | None]
+PickledTrial = tuple[bytes, Order | None]  # Each call unpickles its own copy of the case.
 
 
 def run_trials(
-    comm: Any, probe: Callable[..., Any], trials: list[Trial], path: Path, quietly: bool
+    comm: Any, probe: Callable[..., Any], trials: list[PickledTrial], path: Path, quietly: bool
 ) -> list[bytes]:
-    """What the probe gives in each trial, pickled at once so that a later one cannot change it.
+    """Run each trial, and pickle its result at once so that a later one cannot change it.
 
     The file is loaded afresh. The number of the running trial is kept where the checks can see it.
     """
@@ -33,7 +36,7 @@ def run_trials(
         module = load(path, "compared")
         for number, (case, order) in enumerate(trials):
             os.pwrite(marker.fileno(), b"%9d" % number, 0)
-            values.append(packed(_run(module, comm, probe, copy.deepcopy(case), order, folder)))
+            values.append(packed(_run(module, comm, probe, pickle.loads(case), order, folder)))
     return values
 
 
@@ -48,7 +51,10 @@ def _run(
     if comm is None:
         return probe(module, *case)
     own = comm.Dup()  # so that a message left over cannot upset the next trial
-    with arriving_in(order, own, folder) if order else nullcontext(own) as given:
+    with (
+        arriving_in(order, own, folder) if order else nullcontext(own) as given,
+        observing(module, given),
+    ):
         return probe(module, given, *case)
 
 

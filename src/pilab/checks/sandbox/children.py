@@ -4,7 +4,6 @@ import os
 import pickle
 import re
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,28 +18,33 @@ import cloudpickle
 import psutil
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import family, running, tail
+from pilab.base.processes import family, require_room, running, tail, wait_for
 from pilab.base.text import last_lines
+from pilab.base.units import MEGABYTE
+from pilab.checks.disk import NO_ROOM
 from pilab.checks.sandbox.limits import Breach, Meter
-from pilab.checks.sandbox.worker import WHERE_ARE_YOU, Hello, Raised
+from pilab.checks.sandbox.observed import EVENT_FILES, finding_in
+from pilab.checks.sandbox.worker import STACK_END, WHERE_ARE_YOU, Hello, Raised
 from pilab.mpi.jobs import running_ranks
 from pilab.mpi.launch import launch_command, launch_environment
+from pilab.verify.findings import Finding
 
 POLL_SECONDS = 0.03
 START_SECONDS = 60
 USUAL_START_UP_SECONDS = 0.4  # a machine that needs longer gets longer time limits too
-MAX_REPLY_BYTES = 50_000_000
+MAX_REPLY_BYTES = 50 * MEGABYTE
 
 
 @dataclass
 class Fault(Exception):
-    """The call did not come back."""
+    """A call to the learner's code gave no result: it raised an error, or had to be stopped."""
 
     cause: Raised | Breach
     lines: dict[int, int | None]  # for each rank at fault, where it was in the learner's file
-    trial: int | None = None  # of a batch, the one that was running
+    trial: int | None = None  # the number of the batch's trial that was running
     loading: bool = False  # it was stopped in the file's top-level code
     module: str = ""  # in a package, the file that the lines are in
+    finding: Finding | None = None  # the first mistake of MPI's rules in the call
 
 
 class Sandbox:
@@ -65,19 +69,21 @@ class Sandbox:
         listener = enter(socket.socket(socket.AF_UNIX))
         listener.bind(str(self._folder / "socket"))
         listener.listen()
-        listener.settimeout(POLL_SECONDS)
-        log = enter(tempfile.TemporaryFile())  # noqa: SIM115
+        log = self._log = enter(tempfile.TemporaryFile())  # noqa: SIM115
         start = running_ranks if self.ranks else running
         self._child = enter(
             start(self._command(), cwd=self._folder, env=_environment(), stdout=log, stderr=log)
         )
-        deadline = time.monotonic() + START_SECONDS
-        while len(self._workers) < (self.ranks or 1):
-            if self._child.poll() is not None or time.monotonic() > deadline:
-                raise _cannot_start(last_lines(tail(log), 3))
-            with suppress(TimeoutError):
+
+        def all_have_connected(seconds: float) -> bool:
+            if wait([listener], seconds):
                 connection = enter(Connection(listener.accept()[0].detach()))
                 self._workers[connection] = connection.recv()
+            return len(self._workers) == self.size
+
+        wait_for(all_have_connected, START_SECONDS, give_up=lambda: self._child.poll() is not None)
+        if len(self._workers) < self.size:
+            raise _cannot_start(last_lines(tail(log), 3))
         if len({hello.rank for hello in self._workers.values()}) < len(self._workers):
             raise _cannot_start("Every process is rank 0: mpirun belongs to another MPI.")
 
@@ -94,7 +100,7 @@ class Sandbox:
     def ask(
         self, probe: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
     ) -> list[Any]:
-        """What the probe returns on each rank. After a Fault the sandbox is closed."""
+        """Run the probe, and list what each rank returns. After a Fault the sandbox is closed."""
         request = cloudpickle.dumps((probe, arguments))
         start_up = min(hello.start_up_seconds for hello in self._workers.values())
         allowed = seconds * max(1, start_up / USUAL_START_UP_SECONDS)
@@ -104,16 +110,29 @@ class Sandbox:
         try:
             return self._exchange(request, seconds)
         except BaseException as error:
-            if isinstance(error, Fault):
-                error.trial = self._trial(error.lines)
-                error.module = self._module_of(error)
-                error.loading = any(map(self._is_loading, error.lines))
-            self._kill_workers()
-            self._stack.close()
+            with self._stack:
+                self._kill_workers()
+                if isinstance(error, Fault):
+                    self._rule_out_a_full_disk(error)
+                    error.trial = self._trial(error.lines)
+                    error.module = self._module_of(error)
+                    error.finding = self.finding(has_hung=error.cause is Breach.TIME)
+                    error.loading = any(map(self._is_loading, error.lines))
             raise
 
+    def _rule_out_a_full_disk(self, fault: Fault) -> None:
+        """Raise an OSError if the disk is full, which shows only until our files are deleted."""
+        require_room(self._log)
+        for number in NO_ROOM:
+            if isinstance(fault.cause, Raised) and os.strerror(number) in fault.cause.message:
+                raise OSError(number, os.strerror(number))
+
     def _exchange(self, request: bytes, seconds: float) -> list[Any]:
-        for file in [*self._printed_files(), *self._folder.glob("trial.*")]:
+        for file in [
+            *self._printed_files(),
+            *self._folder.glob("trial.*"),
+            *self._folder.glob(EVENT_FILES),
+        ]:
             file.write_bytes(b"")
         trial, meter = None, Meter(self._child.pid, seconds, self._printed_files())
         active = [each for each, hello in self._workers.items() if hello.rank < (self.ranks or 1)]
@@ -123,8 +142,9 @@ class Sandbox:
         replies: dict[int, Any] = {}
         while busy := [each for each in active if self._workers[each].rank not in replies]:
             ready = wait(busy, POLL_SECONDS)
-            if trial != (trial := self._trial(self._workers[each].rank for each in busy)):
-                meter = Meter(self._child.pid, seconds, self._printed_files())
+            latest = self._trial(self._workers[each].rank for each in busy)
+            if latest != trial:  # Each trial of a batch has the whole time limit.
+                trial, meter = latest, Meter(self._child.pid, seconds, self._printed_files())
             if breach := meter.breach():
                 raise Fault(breach, self._locate([self._workers[each] for each in busy]))
             for connection in (each for each in busy if each in ready):
@@ -133,7 +153,7 @@ class Sandbox:
         return [replies[rank] for rank in sorted(replies)]
 
     def _trial(self, ranks: Iterable[int]) -> int | None:
-        """The earliest trial of a batch that any of these ranks is still in."""
+        """Find the earliest trial of a batch that any of these ranks is still in."""
         markers = (self._folder / f"trial.{rank}" for rank in ranks)
         numbers = [marker.read_text() for marker in markers if marker.exists()]
         return min((int(number) for number in numbers if number), default=None)
@@ -156,11 +176,12 @@ class Sandbox:
             with suppress(ProcessLookupError):
                 os.kill(worker.pid, WHERE_ARE_YOU)
         ranks = sorted(worker.rank for worker in workers)
-        deadline = time.monotonic() + 5
-        while time.monotonic() < deadline:
-            if all(" in serve\n" in self._stack_of(rank) for rank in ranks):
-                break
-            time.sleep(0.01)
+
+        def all_have_written(seconds: float) -> bool:
+            time.sleep(seconds)
+            return all(STACK_END in self._stack_of(rank) for rank in ranks)
+
+        wait_for(all_have_written, 5, every=0.01)
         return {rank: self._line_of(rank) for rank in ranks}
 
     def _stack_of(self, rank: int) -> str:
@@ -187,11 +208,15 @@ class Sandbox:
         return [self._folder / f"printed.{rank}" for rank in range(self.ranks or 1)]
 
     def printed(self) -> str:
-        """What the last call printed, rank by rank."""
+        """Read what the last call printed, rank by rank."""
         return "".join(file.read_text(errors="replace") for file in self._printed_files())
 
+    def finding(self, has_hung: bool = False) -> Finding | None:
+        """Look for a mistake of MPI's rules in the last call."""
+        return finding_in(self._folder, self.ranks, self.path, has_hung) if self.ranks else None
+
     def _kill_workers(self) -> None:
-        """They die at once this way; through Open MPI's launcher it takes seconds."""
+        """Kill the workers directly, since Open MPI's launcher takes seconds to end them."""
         for worker in self._workers.values():
             for process in family(worker.pid):
                 with suppress(psutil.Error):
@@ -203,13 +228,12 @@ class Sandbox:
             with suppress(OSError):
                 connection.send_bytes(b"")
         if self.ranks:
-            with suppress(subprocess.TimeoutExpired):
-                self._child.wait(2)
+            wait_for(self._child, 2)
         self._stack.close()
 
 
 def _environment() -> dict[str, str]:
-    """Ranks stay on this machine even inside a Slurm job, and idle BLAS threads stay away."""
+    """Keep ranks on this machine even inside a Slurm job, and start no idle BLAS threads."""
     local = {
         name: value
         for name, value in launch_environment().items()
@@ -220,7 +244,7 @@ def _environment() -> dict[str, str]:
 
 def _cannot_start(details: str) -> PilabError:
     return PilabError(
-        "The checks could not start, which is no fault of your answer.",
+        "The checks could not start, and your answer is not the cause.",
         "Run `pilab doctor` to find the cause.",
         details=details,
     )

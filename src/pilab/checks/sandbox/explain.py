@@ -3,13 +3,16 @@
 import re
 from pathlib import Path
 
+from pilab.base.reading import read_source
+from pilab.base.units import MEGABYTE
 from pilab.checks.sandbox.children import Fault
 from pilab.checks.sandbox.limits import MEMORY_BYTES, Breach
 from pilab.checks.sandbox.worker import Raised
-from pilab.course.material import read_text
+from pilab.checks.saving import odd_space_in
 
 GUARD = 'Code that is only for running the file belongs under `if __name__ == "__main__":`.'
 TOO_MUCH_MEMORY = "An array or list is far too large, or grows in a loop that does not end."
+UNPRINTABLE = "invalid non-printable character"
 USES_INPUT = (
     "The code waits for typing, as input() does. Nobody types during a check: use the arguments."
 )
@@ -17,24 +20,27 @@ USES_INPUT = (
 LIKELY_CAUSES = {
     "SyntaxError": "Python cannot read the file. Look at that line and the one above it "
     "for a missing bracket, colon or quote, or uneven indentation.",
-    "NotImplementedError": "The TODO is still to do. Replace that line with your code.",
+    "NotImplementedError": "The TODO is not done yet. Replace that line with your code.",
     "SystemExit": "The code calls sys.exit() or exit(). Return a value instead.",
     "EOFError": USES_INPUT,
     "MemoryError": TOO_MUCH_MEMORY,
-    "NameError": "A name is misspelt, not yet set or not imported, or is text that needs quotes.",
+    "NameError": "A name is misspelled, not yet set or not imported, or is text that needs quotes.",
     "UnboundLocalError": "A variable is set in one branch of an `if`, and used after another.",
-    "ModuleNotFoundError": "The import is misspelt, or names a package or file that is not "
+    "ModuleNotFoundError": "The import is misspelled, or names a package or file that is not "
     "installed. An answer needs only what its starter and its page mention.",
+    "LockNeverReleased": "A lock was taken and never released. Is there a `return` between "
+    "acquire() and release()? `with lock:` releases the lock however the block ends.",
     "RecursionError": "A function calls itself and never reaches the case that stops it.",
     "IndexError": "An index is past the end. The last of n items is number n - 1.",
     "TypeError": "A value is not of the kind that this line needs (None, perhaps), "
     "or a function is given the wrong arguments.",
 }
 
-# Mistakes that an exception's own words give away. These come before the causes above.
-TELLTALES = {
-    "invalid non-printable character": "That line holds a character that only looks like a space, "
-    "or cannot be seen, as text copied from a web page often does. Retype the line's spaces.",
+# Mistakes that an exception's own words show. These come before the causes above.
+CAUSES_BY_MESSAGE = {
+    "'float' object cannot be interpreted as an integer": "A whole number is needed here. "
+    "`/` always gives a float, and `//` gives a whole number.",
+    UNPRINTABLE: "That line holds a character that cannot be seen. Type the line again.",
     "invalid character '": "Python does not know that character. Text copied from a web page or "
     "a word processor has curly quotes and long dashes: retype them.",
     "inconsistent use of tabs": "Some lines are indented with tabs and some with spaces. "
@@ -49,12 +55,12 @@ TELLTALES = {
     "value at a time, and this is a whole array. "
     "Loop over it, or use np.max, np.count_nonzero, np.where, np.array_equal or &.",
     "is an empty sequence|argument is empty|zero-size array": "There is nothing to choose from: "
-    "this share is empty, as when ranks outnumber the pieces of work.",
+    "this share is empty, as when there are more ranks than pieces of work.",
     "Cannot cast ufunc": "The array's kind of number cannot hold that result, such as -1 in an "
     "unsigned array, or a fraction in a whole one. Make it with another dtype.",
     r"bitwise_xor|for \^": "In Python a power is written **, not ^.",
-    r"all\w+\(\) .*keyword argument 'root'": "That call answers every rank, so it has no root.",
-    "only integer scalar arrays|0-dimensional arrays|length-1 arrays": "An array stands where one "
+    r"all\w+\(\) .*keyword argument 'root'": "Every rank gets this call's result: it has no root.",
+    "only integer scalar arrays|0-dimensional arrays|length-1 arrays": "An array is used where one "
     "number belongs, as in math.sqrt (use np.sqrt), or in place of a rank or a tag "
     "(name the arguments: recvbuf=...).",
     "Inconsistent arguments to collective|mismatch in send count": "The ranks, or the two arrays, "
@@ -64,23 +70,19 @@ TELLTALES = {
     "unhashable type": "A list, dictionary or array cannot be a key, a member of a set, or an "
     "argument of a @cache function. Use a tuple.",
     "chunksize must be": "A chunk cannot be empty, however few the items are.",
-    "'int' object is not iterable": "One number stands where several are needed. "
+    "'int' object is not iterable": "There is one number where several are needed. "
     "A tuple of one needs its comma: (n,).",
 }
 NONE_ON_A_RANK = (
     "A value is None on this rank. Only the root has the data before a bcast or scatter, "
     "and only the root is given the result of a gather or reduce. exscan gives rank 0 None."
 )
-ALL_WAITING_IN = {
-    ".send(": "A deadlock: each of these ranks waits in send for a recv that no rank reaches.",
-    ".recv(": "A deadlock: each of these ranks waits in recv for a message that nobody sends.",
-}
 
 
 def explain(fault: Fault, path: Path, ranks: int | None) -> tuple[str, str]:
-    """What happened, and its likely cause."""
+    """Say what happened, and its likely cause."""
     path /= fault.module
-    source = read_text(path).split("\n") if path.is_file() else []
+    source = read_source(path).split("\n") if path.is_file() else []
     places = {
         rank: f"{path.name}, line {line}: {source[line - 1].strip()[:150]}"
         for rank, line in fault.lines.items()
@@ -88,6 +90,8 @@ def explain(fault: Fault, path: Path, ranks: int | None) -> tuple[str, str]:
     }
     if isinstance(fault.cause, Raised):
         happened, cause = _exception(fault.cause, path, ranks)
+        if UNPRINTABLE in fault.cause.message and (line := fault.cause.line):
+            cause = odd_space_in("".join(source[line - 1 : line]), path.name, line) or cause
     else:
         happened, cause = _breach(fault.cause, ranks, list(places.values()))
         if fault.loading and fault.cause is Breach.TIME:
@@ -113,7 +117,7 @@ def _exception(raised: Raised, path: Path, ranks: int | None) -> tuple[str, str]
     if raised.kind == "Unreadable":
         return f"a {raised.message}, which the checks cannot read", "Return plain numbers or lists."
     happened = f"{raised.kind}: {raised.message}".removesuffix(": ")
-    for pattern, cause in TELLTALES.items():
+    for pattern, cause in CAUSES_BY_MESSAGE.items():
         if raised.line and re.search(pattern, raised.message):
             return happened, cause
     if ranks and raised.line and "NoneType" in raised.message:
@@ -135,31 +139,26 @@ def _exception(raised: Raised, path: Path, ranks: int | None) -> tuple[str, str]
 def _breach(breach: Breach, ranks: int | None, places: list[str]) -> tuple[str, str]:
     if breach is Breach.TIME and ranks:
         happened = "no answer in time, so the ranks were stopped"
-        for call, cause in ALL_WAITING_IN.items():
-            if places and all(call in place.lower() for place in places):
-                return happened, cause
         return happened, (
             "A deadlock, if those lines wait for other ranks: every receive needs a matching "
             "send, and every rank must make each collective call. Otherwise, an endless loop."
         )
-    in_builtin = any(re.search(r"(?<![.\w])(sum|min|max)\(", place) for place in places)
+    too_slow = "An endless loop, a wait for something that never comes, or far too much work."
+    if any(re.search(r"(?<![.\w])(sum|min|max)\(", place) for place in places):
+        too_slow += " Python's own sum(), min() and max() are slow on a large array."
     return {
-        Breach.TIME: (
-            "no answer in time, so the code was stopped",
-            "An endless loop, a wait for something that never comes, or far too much work."
-            + " Python's own sum(), min() and max() are slow on a large array." * in_builtin,
-        ),
+        Breach.TIME: ("no answer in time, so the code was stopped", too_slow),
         Breach.GROWTH: (
             "no answer in time, and its memory was still growing, so the code was stopped",
             TOO_MUCH_MEMORY,
         ),
         Breach.MEMORY: (
-            f"over {MEMORY_BYTES >> 20} MB of memory in use, so the code was stopped",
+            f"over {MEMORY_BYTES // MEGABYTE} MB of memory in use, so the code was stopped",
             TOO_MUCH_MEMORY,
         ),
         Breach.OUTPUT: (
-            "a flood of output (over 1 MB), so the code was stopped",
-            "A print() sits inside a long or endless loop.",
+            "too much output (over 1 MB), so the code was stopped",
+            "A print() is inside a long or endless loop.",
         ),
         Breach.REPLY: ("a result of over 50 MB", "It returns all of the data, not the summary."),
         Breach.DIED: (

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pilab.checks.sandbox.children import Sandbox
+from pilab.verify.findings import Finding
 
 # Calls leave communicators behind, of which MPICH has about 2,000.
 MOST_CALLS = 300
@@ -29,7 +30,7 @@ class SandboxPool:
         arguments: tuple[Any, ...],
         seconds: float,
     ) -> list[Any]:
-        """What the probe returns on each rank. Raises a Fault if it does not come back."""
+        """Run the probe and list what each rank returns, or raise a Fault."""
         sandbox = self._take(path, ranks)
         values = sandbox.ask(probe, arguments, seconds * self.time_scale)
         self._sandboxes[bool(ranks)] = sandbox  # one that raises has closed itself
@@ -51,6 +52,10 @@ class SandboxPool:
 
     def printed(self, ranks: int | None) -> str:
         return self._sandboxes[bool(ranks)].printed()
+
+    def finding(self) -> Finding | None:
+        """Look for a mistake of MPI's rules in the last call on ranks."""
+        return self._sandboxes[True].finding() if True in self._sandboxes else None
 
     def forget_the_answer(self) -> None:
         """Keep the children for another answer, which saves starting Python and MPI again."""

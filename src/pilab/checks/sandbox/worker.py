@@ -1,6 +1,7 @@
 """The child process that runs a learner's code: one for plain calls, or one for each rank."""
 
 import faulthandler
+import functools
 import linecache
 import os
 import signal
@@ -17,12 +18,16 @@ from typing import Any
 
 import cloudpickle
 
-WHERE_ARE_YOU = signal.SIGURG  # no MPI uses it, and it is ignored by default
+from pilab.inside.mpi.interceptor import Interceptor
+
+WHERE_ARE_YOU = signal.SIGURG  # No MPI uses it, and it is ignored by default.
 FOLDER_VARIABLE = "PILAB_SANDBOX"
 
 
 @dataclass(frozen=True)
 class Hello:
+    """The first message from a child to the checks."""
+
     rank: int
     pid: int
     start_up_seconds: float
@@ -47,7 +52,16 @@ class Unreadable(Exception):
     """What came back cannot be passed to the checks."""
 
 
+@functools.cache
+def mpi_interceptor() -> Interceptor:
+    """Return the one interceptor of this process's MPI calls."""
+    from mpi4py import MPI
+
+    return Interceptor(MPI)
+
+
 def lookup(module: ModuleType, name: str) -> Any:
+    """Return a function or variable of the learner's file, whose absence is then explained."""
     if not hasattr(module, name):
         raise MissingName(name)
     return getattr(module, name)
@@ -90,7 +104,7 @@ def describe(error: BaseException, path: Path, loading: bool) -> Raised:
 
 
 def packed(value: object) -> bytes:
-    if isinstance(value, Iterator):  # a generator is as good an answer as a list
+    if isinstance(value, Iterator):  # A generator is as good an answer as a list.
         value = list(value)
     try:
         return bytes(cloudpickle.dumps(value))
@@ -109,7 +123,7 @@ def _forget(path: Path, search_path: list[str]) -> None:
 
 
 def _new_world(first: Any, ranks: int) -> Any:
-    """A COMM_WORLD of that many ranks, which holds no message from an earlier call."""
+    """Make a COMM_WORLD of that many ranks, which holds no message from an earlier call."""
     from mpi4py import MPI
 
     world = vars(MPI)["COMM_WORLD"] = first.Create_group(first.group.Incl(range(ranks)))
@@ -125,6 +139,7 @@ def serve(folder: Path, path: Path, with_mpi: bool) -> None:
         from mpi4py import MPI
 
         comm, spare = MPI.COMM_WORLD, MPI.COMM_WORLD.Dup()
+        mpi_interceptor()  # It must be there before the learner's file can keep a method.
     rank = comm.rank if comm else 0
     with (
         open(folder / f"printed.{rank}", "ab") as printed,
@@ -154,6 +169,10 @@ def serve(folder: Path, path: Path, with_mpi: bool) -> None:
             except BaseException as error:  # sys.exit() too
                 reply = packed(describe(error, path, loading=module is None))
             checks.send_bytes(reply)
+
+
+# Once a dump of the stack holds this, all the learner's lines in it have been written.
+STACK_END = f" in {serve.__name__}\n"
 
 
 def main() -> None:
