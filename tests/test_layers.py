@@ -12,12 +12,15 @@ from pilab.course.lessons import lessons_in
 from tests.support.commands import ROOT
 
 FLOORS = [
-    ["base", "moved"],
-    ["course", "mpi"],
+    ["inside"],
+    ["base"],
+    ["mpi"],
+    ["course", "verify"],
     ["checks", "measure", "cluster"],
     ["learn"],
-    ["classroom"],
     ["publish"],
+    ["classroom", "authoring"],
+    ["pis"],
     ["cli"],
     ["__main__", "__init__"],
 ]
@@ -92,7 +95,7 @@ def test_no_folder_has_three_files_with_one_prefix():
 def test_no_two_classes_share_a_name():
     homes = defaultdict(list)
     for path, node in nodes_of(ast.ClassDef):
-        if not node.name.startswith("_") and path.name != "released.py":
+        if not node.name.startswith("_"):
             homes[node.name].append(str(path))
     assert not {name: paths for name, paths in homes.items() if len(paths) > 1}
 

@@ -2,6 +2,7 @@ import json
 import re
 import signal
 import subprocess
+import venv
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from typer.testing import CliRunner
 from pilab.base.errors import UsageError
 from pilab.base.processes import running
 from pilab.cli.app import build_app
-from pilab.measure.compare.runs import Subject
+from pilab.measure.compare.runs import TimedCommand
 from tests.support.commands import PILAB, eventually, pilab, processes_mentioning
 
 
@@ -25,13 +26,13 @@ def compare(tmp_path, monkeypatch):
 @pytest.fixture
 def sleeps_are_exact(monkeypatch):
     """Commands really run, but take what they sleep and 10 ms, however busy the machine is."""
-    real = Subject.run
+    real = TimedCommand.run
 
     def run(subject, memory=None):
         slept = re.search(r"sleep (\S+);", subject.command)
         return replace(real(subject, memory), seconds=0.01 + (float(slept[1]) if slept else 0))
 
-    monkeypatch.setattr(Subject, "run", run)
+    monkeypatch.setattr(TimedCommand, "run", run)
     monkeypatch.setattr("pilab.measure.compare.saved.YARDSTICK", "true")
 
 
@@ -42,9 +43,9 @@ def test_json_gives_the_verdict_and_the_time_of_a_over_that_of_b(compare, sleeps
     assert [found["speedup"], *found["interval"], found["confidence"]] == [2, 2, 2, 0.99]
     assert list(found) == [
         *["verdict", "speedup", "interval", "confidence", "within_10_percent", "moved", "cause"],
-        *["a", "b", "result"],
+        *["a", "b", "result", "python"],
     ]
-    assert found["a"]["counters"]["cycles"] or found["a"]["hardware"]["cycles"]["reason"]
+    assert (set(found["a"]["seconds"]), set(found["b"]["seconds"])) == ({0.02}, {0.01})
 
 
 @pytest.mark.parametrize("few", [["--runs", 3], ["--budget", 0.001]])
@@ -61,6 +62,21 @@ def test_the_report_says_what_was_the_same(compare):
         *commands, "--same", ".+", "--same-file", "out", "--tolerance", 1e-6, "--runs", 3
     )
     assert "printed, within 1e-06: 1.0\nEvery run wrote the same out, within 1e-06." in done.stdout
+
+
+def test_python_means_the_chosen_one_even_where_it_has_another_name(compare, tmp_path):
+    venv.create("mine", symlinks=True)
+    real = Path("mine/bin/python").resolve()
+    for link in list(Path("mine/bin").glob("python*")):
+        link.unlink()
+    Path("mine/bin/python3.x").symlink_to(real)
+    job = "python -c 'import sys; print(sys.prefix)'"
+    done = compare(
+        "--python", "mine/bin/python3.x", "--same", ".+", "--save", "a", "--runs", 3, job
+    )
+    saved = json.loads(Path("a").read_text())
+    assert (saved["result"], "numpy" in saved["versions"]) == ([str(tmp_path / "mine")], False)
+    assert f"({tmp_path}/mine/bin/python3.x)" in done.stdout
 
 
 def test_the_table_has_every_row_and_a_command_in_it_stays_text(compare):
@@ -80,7 +96,7 @@ def test_different_results_stop_the_comparison_at_the_warm_up(tmp_path):
     done = pilab("compare", "echo 3.14 | tee -a runs", "echo 3.15", "--same", ".+", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")
     assert "B printed '3.15'" in done.stderr
-    assert (tmp_path / "runs").read_text() == "3.14\n"
+    assert (tmp_path / "runs").read_text() == "3.14\n3.14\n"
 
 
 @pytest.mark.parametrize(
@@ -97,6 +113,8 @@ def test_different_results_stop_the_comparison_at_the_warm_up(tmp_path):
         (["--against", "HEAD", "true"], "git cannot use this folder"),
         (["true", "true", "--tolerance", "1e-6"], "Add --same"),
         (["true", "true", "--same", "x", "--tolerance", "5"], "relative difference"),
+        (["true", "true", "--atol", "1e-6"], "Add --same"),
+        (["true", "true", "--same", "x", "--atol", "nan"], "from 0 up"),
         (["true", "true", "--same-file", "."], "not a file"),
         (["--save", "x.json", "--same-file", "out", "true"], "holds no files"),
     ],
@@ -113,16 +131,34 @@ def test_against_exits_1_only_for_a_slow_down_or_another_result(compare, sleeps_
     assert json.loads(Path("old.json").read_text())["versions"]["numpy"]
     quicker = compare("--against", "old.json", "echo 7", "--runs", 3)
     assert quicker.exit_code == 0
-    assert "weaker than an interleaved run" in quicker.stdout
+    assert "REVISION" in quicker.stdout
     slower = compare("--against", "old.json", "sleep 0.04; echo 7", "--runs", 3, "--json")
     assert (slower.exit_code, json.loads(slower.stdout)["verdict"]) == (1, "slower")
     assert "The saved run printed '7'" in str(compare("--against", "old.json", "echo 8").exception)
 
 
-def test_ctrl_c_ends_the_command_being_timed(tmp_path):
-    command = [*PILAB, "compare", f"touch started; sleep 600; : {tmp_path}", "true"]
-    with running(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as child:
-        assert eventually((tmp_path / "started").exists, 120)
-        child.send_signal(signal.SIGINT)
-        assert child.wait(60) == 130
-    assert eventually(lambda: not processes_mentioning(tmp_path))
+def stop_a_comparison(folder, number):
+    """Signal a comparison whose first run has begun to replace the user's file."""
+    (folder / "out.txt").write_text("mine")
+    job = f"echo half > out.txt; touch started; sleep 600; : {folder}"
+    command = [*PILAB, "compare", "--same-file", "out.txt", job, "true"]
+    with running(command, cwd=folder, stderr=subprocess.DEVNULL) as child:
+        assert eventually((folder / "started").exists, 120)
+        child.send_signal(number)
+        status = child.wait(60)
+    assert eventually(lambda: not processes_mentioning(folder))
+    return status
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM])
+def test_a_signal_ends_the_command_and_brings_the_users_file_back(number, tmp_path):
+    assert stop_a_comparison(tmp_path, number) == 128 + number
+    held = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert held == {"out.txt": "mine", "started": ""}
+
+
+def test_after_sigkill_even_a_run_that_fails_says_where_the_users_file_is(tmp_path):
+    stop_a_comparison(tmp_path, signal.SIGKILL)
+    done = pilab("compare", "--same-file", "out.txt", "false", "true", cwd=tmp_path)
+    assert "The out.txt that you had before it is kept as out.1.txt." in done.stderr
+    assert (tmp_path / "out.1.txt").read_text() == "mine"

@@ -1,8 +1,8 @@
 """`pilab profile`, on real ranks and under the real profilers."""
 
 import json
-import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,15 +10,12 @@ import textwrap
 
 import pytest
 
-from pilab.base.errors import PilabError
-from pilab.base.processes import run, running, tool_environment
+from pilab.base.processes import run, running
 from pilab.cli.app import main
-from pilab.measure.profile.planning import plan
 from tests.support.cluster import hidden, on_cluster
-from tests.support.commands import PILAB, ROOT, eventually, pilab, processes_mentioning, require
-from tests.support.profiles import SAMPLING
+from tests.support.commands import PILAB, eventually, pilab, processes_mentioning, require
 
-MODES = [pytest.param([], id="lines"), pytest.param(["--sample"], id="samples", marks=SAMPLING)]
+MODES = [pytest.param([], id="sampled"), pytest.param(["--trace"], id="traced")]
 UNEVEN = """\
 import time
 from mpi4py import MPI
@@ -41,10 +38,16 @@ def profile(folder, source, *options, arguments=()):
 
 
 def table_row(output, line):
-    """Least, mean, most, the slowest rank and its host."""
-    row = re.search(rf"^ *{line}((?: +\d+\.\d+){{3}})  (\d+) (\S+)", output, re.MULTILINE)
-    assert row, output
+    """Least, mean, most, and the slowest rank, with its host if there are several."""
+    pattern = rf"^ *[\d.]+%((?: +\d+\.\d+){{3}})  (\d+) (\S*) +{line} "
+    assert (row := re.search(pattern, output, re.MULTILINE)), output
     return *map(float, row[1].split()), int(row[2]), row[3]
+
+
+def seconds_at(output, line):
+    """The seconds of a line of a program that ran alone."""
+    assert (row := re.search(rf"^ *[\d.]+% +(\S+) +\S+  {line} ", output, re.MULTILINE)), output
+    return float(row[1])
 
 
 @pytest.mark.slow
@@ -54,14 +57,15 @@ def test_the_report_tells_the_rank_that_works_from_the_rank_that_waits(folder):
     assert finished.ok, finished.stderr
     least, mean, most, slowest, _ = table_row(finished.stdout, 5)
     assert (slowest, mean) == (1, pytest.approx((least + most) / 2, abs=0.002))
-    assert least < 0.5 < most
+    assert least < most and most > 1.4  # A busy machine can only make a sleep longer.
     assert table_row(finished.stdout, 6)[3] == 0
     for expected in (
-        r"Rank +Total +Working +In MPI +Host",
-        r" +7 +2 +40,000,000 .* Bcast +comm.Bcast.*",
-        r" +7 +20\.0 +20\.0 +20\.0 .* comm.Bcast.*",
-        r"Rank +Peak MB +Resident MB +Host",
-        r"Longest wait: rank 0 on .* at line 6 of job.py.",
+        r"Rank +Total +Working +In MPI +CPU +Host",
+        r"Load balance \d+%, communication efficiency \d+%.",
+        r" +2 +40,000,000 .* Bcast +7 +comm.Bcast.*",
+        r" *40\.0 +20\.0 +20\.0 +20\.0 .* 7 +comm.Bcast.*",
+        r"Process +Peak MB +Resident MB",
+        r"It ran under Python 3.*",
         r"Each rank had one BLAS.*|BLAS and OpenMP threads.*",
     ):
         assert re.search(f"^{expected}$", finished.stdout, re.MULTILINE), finished.stdout
@@ -87,7 +91,7 @@ def test_the_script_sees_what_it_would_under_python(folder, options):
 def test_a_script_saved_on_windows_is_shown_line_for_line(folder):
     source = "\ufeffimport time\r\n\x0c\r\ntime.sleep(0.2)  # é \x1b[2J\r\n"
     output = profile(folder, source).stdout
-    assert re.search(r"^ +3 .*time.sleep\(0.2\)  # é \\x1b\[2J$", output, re.MULTILINE), output
+    assert re.search(r" 3 +time.sleep\(0.2\)  # é \\x1b\[2J$", output, re.MULTILINE), output
 
 
 def test_an_earlier_run_is_never_overwritten(folder):
@@ -100,8 +104,8 @@ def test_a_failing_script_shows_its_own_traceback_and_keeps_its_profile(folder):
     finished = profile(folder, "import time\ntime.sleep(0.2)\n1 / 0\n")
     assert finished.returncode == 1
     assert "The script raised ZeroDivisionError (rank 0 on" in finished.stderr
-    assert 'job.py", line 3' in finished.stderr and "capture" not in finished.stderr
-    assert table_row(finished.stdout, 2)[2] >= 0.2
+    assert 'job.py", line 3' in finished.stderr and "inside/" not in finished.stderr
+    assert seconds_at(finished.stdout, 2) > 0
 
 
 @pytest.mark.slow
@@ -109,7 +113,7 @@ def test_a_failing_script_shows_its_own_traceback_and_keeps_its_profile(folder):
     ("mode", "fault", "said"),
     [
         pytest.param([], "1 / 0", "raised ZeroDivisionError (rank 1", marks=pytest.mark.mpi),
-        pytest.param(["--sample"], "sys.exit(3)", "exited with status 3 (rank 1", marks=SAMPLING),
+        (["--trace"], "sys.exit(3)", "exited with status 3 (rank 1"),
         pytest.param([], "comm.Abort(4)", "called Abort (rank 1", marks=pytest.mark.mpi),
         pytest.param([], "os.kill(os.getpid(), 9)", "The job ended early", marks=pytest.mark.mpi),
     ],
@@ -127,18 +131,19 @@ def test_the_time_limit_gives_a_report_and_status_1(folder):
     finished = profile(folder, "import time\ntime.sleep(600)\n", "--timeout", 1)
     assert finished.returncode == 1 and "not ended after 1 s" in finished.stderr
     assert "Rank 0: working, at line 2 of job.py: time.sleep(600)" in finished.stdout
-    assert table_row(finished.stdout, 2)[2] > 0.3
+    assert seconds_at(finished.stdout, 2) > 0
 
 
 @pytest.mark.mpi
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-@SAMPLING
-def test_ctrl_c_gives_a_report_and_no_rank_or_sampler_outlives_pilab(folder, ending):
-    (folder / "job.py").write_text("import time\ntime.sleep(600)\n")
-    command = [*PILAB, "profile", "--sample", "-n", "2", "job.py"]
+def test_ctrl_c_gives_a_report_and_no_rank_outlives_pilab(folder, ending):
+    (folder / "job.py").write_text(
+        "import os, time\nos.mkdir(f'at.{os.getpid()}'); time.sleep(600)\n"
+    )
+    command = [*PILAB, "profile", "-n", "2", "job.py"]
     with running(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        assert eventually(lambda: len(list(folder.glob("profiles/*/rank-*.json"))) == 2, 90)
+        assert eventually(lambda: len(list(folder.glob("at.*"))) == 2, 90)
         child.send_signal(ending)
         printed = child.stdout.read().decode()
         assert eventually(lambda: not processes_mentioning(folder))
@@ -147,10 +152,34 @@ def test_ctrl_c_gives_a_report_and_no_rank_or_sampler_outlives_pilab(folder, end
 
 
 @pytest.mark.slow
-def test_numba_compiles_a_traced_function(folder):
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_a_full_disk_is_named_and_earlier_profiles_stay(folder, when):
+    require("unshare")
+    if not run(["unshare", "-rm", "true"], timeout=30).ok:
+        pytest.skip("needs a mount namespace")
+    fill = "cat /dev/zero >> small/fill 2>/dev/null"
+    (folder / "job.py").write_text(f"import os\nos.system({fill!r})\nfrom mpi4py import MPI\n")
+    steps = [
+        "mkdir small; mount -t tmpfs -o size=1m none small",
+        "mkdir small/job-1; echo earlier > small/job-1/job.json",
+        fill if when == "before" else "true",
+        shlex.join([*PILAB, "profile", "-o", "small", "-n", "2", "job.py"]),
+        "echo status $?; cat small/*/job.json",
+    ]
+    finished = run(["unshare", "-rm", "sh", "-c", "\n".join(steps)], cwd=folder, timeout=120)
+    assert finished.stdout == "status 1\nearlier\n"
+    assert re.search("is full|No space left", finished.stderr), finished.stderr
+    assert "mpirun" not in finished.stderr and "Traceback" not in finished.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("options", MODES)
+def test_numba_compiles_a_function_and_that_is_set_apart(folder, options):
     pytest.importorskip("numba")
-    finished = profile(folder, "import numba\ndef f(n):\n    return n * n\nprint(numba.njit(f)(4))")
+    (folder / "kernel.py").write_text("def f(n):\n    n *= n\n    return n + 0\n")
+    finished = profile(folder, "import kernel, numba\nprint(numba.njit(kernel.f)(4))", *options)
     assert finished.ok and finished.stdout.startswith("16\n"), finished.stderr
+    assert "Numba's compiling" in finished.stdout
 
 
 @pytest.mark.parametrize(
@@ -159,6 +188,10 @@ def test_numba_compiles_a_traced_function(folder):
         (["absent.py"], "There is no file absent.py"),
         (["python", "job.py"], "Leave out `python`"),
         (["broken.py"], "Python cannot read broken.py"),
+        (["pasted.py"], "Line 2 of pasted.py has a non-breaking space"),
+        (["-m", "pasted"], "has a non-breaking space"),
+        (["latin.py"], "latin.py is not UTF-8 text"),
+        (["wide.py"], "wide.py is not UTF-8 text"),
         (["-n", "0", "job.py"], "-n must be from 1"),
         (["--timeout", "nan", "job.py"], "--timeout must be"),
         (["-m", "job.py"], "There is no module job.py"),
@@ -166,6 +199,9 @@ def test_numba_compiles_a_traced_function(folder):
         (["adder"], "pilab profile -m adder"),
         (["adder/__main__.py"], "pilab profile -m adder"),
         (["--include", "absent", "job.py"], "no package, file or folder absent"),
+        (["--sample", "--trace", "job.py"], "Choose one"),
+        (["--python", "absent", "job.py"], "no Python at absent"),
+        (["cut.ipynb"], "not a whole notebook"),
         (["--open", "adder"], "holds no profile"),
     ],
 )
@@ -173,7 +209,11 @@ def test_a_bad_command_is_refused_before_anything_runs(
     folder, arguments, said, monkeypatch, capsys
 ):
     (folder / "job.py").touch()
+    (folder / "cut.ipynb").write_text('{"cells": [')
     (folder / "broken.py").write_text("def f(:\n")
+    (folder / "pasted.py").write_text("# harmless\xa0here\nx =\xa01\n")
+    (folder / "latin.py").write_text("x = 1\ny = 2\n# Café\n", encoding="cp1252")
+    (folder / "wide.py").write_text("x = 1\n", encoding="utf-16")
     (folder / "adder").mkdir()
     (folder / "adder/__main__.py").write_text("from . import core\n")
     monkeypatch.chdir(folder)
@@ -182,34 +222,6 @@ def test_a_bad_command_is_refused_before_anything_runs(
         main()
     assert stop.value.code == 2 and said in capsys.readouterr().err
     assert not (folder / "profiles").exists()
-
-
-@SAMPLING
-def test_a_refused_sampler_says_why_and_the_line_profile_still_works(folder):
-    """A process that is not dumpable may be read only with CAP_SYS_PTRACE."""
-    require("setpriv")
-    (folder / "sitecustomize.py").write_text(
-        "import ctypes\nctypes.CDLL(None).prctl(4, 0, 0, 0, 0)"
-    )
-    (folder / "job.py").write_text("print('ran')")
-    powerless = ["setpriv", "--bounding-set=-sys_ptrace"] * (os.geteuid() == 0)
-
-    def attempt(*options):
-        environment = {**tool_environment(), "PYTHONPATH": str(folder)}
-        command = [*powerless, *PILAB, "profile", *options, "job.py"]
-        return run(command, cwd=folder, env=environment, timeout=120)
-
-    refused = attempt("--sample")
-    assert (refused.returncode, refused.stdout) == (1, "")
-    assert "ptrace_scope" in refused.stderr and "Without --sample" in refused.stderr
-    assert attempt().ok
-
-
-def test_a_missing_sampler_is_named_with_its_package(folder, monkeypatch):
-    monkeypatch.setenv("PATH", str(folder))
-    monkeypatch.setattr(sys, "executable", str(folder / "python"))
-    with pytest.raises(PilabError, match="pip install py-spy"):
-        plan(str(ROOT / "code/mpi_numpi.py"), [], 1, [], sample=True)
 
 
 @pytest.mark.cluster

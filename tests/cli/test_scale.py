@@ -4,6 +4,7 @@ import pty
 import shlex
 import signal
 import subprocess
+import venv
 from pathlib import Path
 
 import psutil
@@ -15,12 +16,13 @@ from pilab.base.processes import run, running
 from pilab.cli.app import build_app
 from pilab.cli.scale import _piped_input
 from pilab.measure.nodes import open_survey
-from pilab.measure.threads import VARIABLES
 from pilab.mpi.launch import launch_environment
+from pilab.mpi.threads import VARIABLES
 from tests.support.cluster import on_cluster
 from tests.support.commands import PILAB, ROOT, eventually, processes_mentioning
 
 PI = ROOT / "code" / "mpi_numpi.py"
+STARTS_MPI = "python -c 'from mpi4py import MPI'"
 QUICK = ["--repeats", "1", "--no-warm-up", "--cores", "2"]
 TOOK = ["--time-from", r"took (\S+)"]
 
@@ -62,7 +64,7 @@ def test_repeats_are_interleaved_after_a_warm_up_and_weak_work_grows(scale, tmp_
     assert " ".join(table(result.output)[2]) == "2 2 3 2.000 2.000 to 2.000 1.00 50%"
     assert table(result.output)[4][-1] == "*"
     assert "Overhead: 2 ranks took 100% longer" in result.output
-    assert result.stderr.startswith("Run 1 of 10: 4 ranks, 4.00 s (warm-up)\nRun 2 of 10: 1 rank")
+    assert result.stderr.startswith("1/10  4 ranks, 4.00 s (warm-up)\n2/10  1 rank")
     assert "% serial" not in result.output + (tmp_path / "a.svg").read_text()
     assert "More ranks than real cores" in (tmp_path / "a.svg").read_text()
 
@@ -98,7 +100,7 @@ def test_ranks_get_one_thread_unless_the_user_chose(scale, monkeypatch, setting,
     for name in VARIABLES:
         monkeypatch.delenv(name, raising=False)
     script = "echo $OMP_NUM_THREADS,$OPENBLAS_NUM_THREADS > seen"
-    result = scale(*QUICK, "-n", 2, "env", setting, "sh", "-c", script)
+    result = scale(*QUICK, "-n", 2, "--no-mpirun", "env", "N={ranks}", setting, "sh", "-c", script)
     assert Path("seen").read_text() == f"{threads}\n"
     assert told in result.output
 
@@ -125,11 +127,39 @@ def test_a_host_that_is_down_is_named_before_any_run_though_the_cores_are_given(
     assert not Path("scaling.csv").exists()
 
 
+@pytest.mark.mpi
+def test_the_chosen_python_runs_and_is_named_and_is_told_what_it_lacks(scale, tmp_path):
+    venv.create("mine", symlinks=True)
+    job = "import sys; open('seen', 'w').write(sys.prefix)"
+    result = scale(*QUICK, "-n", 1, "--python", "mine", "python", "-c", job)
+    assert Path("seen").read_text() == str(tmp_path / "mine")
+    for output in (result.output, scale("--replot", "scaling.csv").output):
+        assert f"({tmp_path}/mine/bin/python)" in output
+    assert "needs mpi4py" in str(scale(*QUICK, "--python", "mine", "python", PI).exception)
+
+
 def test_an_earlier_study_is_kept(scale, tmp_path):
     for name in ["scaling.csv", "scaling.png"]:
         (tmp_path / name).write_text("mine")
     assert scale("-n", 1, "--no-mpirun", "--", "echo", "{ranks}").exit_code == 0
     assert [(tmp_path / f"scaling.1.{end}").read_text() for end in ["csv", "png"]] == ["mine"] * 2
+
+
+@pytest.mark.parametrize("picture", ["a.svg", "a.pdf"])
+def test_the_same_plot_again_makes_no_copy(scale, tmp_path, picture):
+    Path("a.csv").write_text("ranks,seconds\n1,2\n")
+    assert [scale("--replot", "a.csv", "--plot", picture).exit_code for _ in range(2)] == [0, 0]
+    assert {path.name for path in tmp_path.iterdir()} == {"a.csv", picture}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("x =\xa01".encode(), "non-breaking space"), ("# Café".encode("cp1252"), "not UTF-8")],
+)
+def test_a_fault_in_the_script_that_cannot_be_seen_is_named(scale, content, cause):
+    Path("job.py").write_bytes(content)
+    assert cause in str(scale("--", "python", "-O", "job.py").exception)
+    assert not Path("scaling.csv").exists()
 
 
 @pytest.mark.slow
@@ -159,7 +189,7 @@ def test_ctrl_c_keeps_what_was_measured_and_a_terminal_shows_progress(tmp_path):
         ("--replot a.csv -- true", "Give either a command"),
         ("--ranks 0,1 -- true", "whole numbers from 1"),
         ("--ranks 4-1 -- true", "whole numbers from 1"),
-        ("--ranks 1,4000 -- true", "would swamp"),
+        ("--ranks 1,4000 -- true", "would overload"),
         ("--ranks 1 2 4 -- true", "commas"),
         ("-- mpirun -n 2 true", "Leave out mpirun"),
         ("-- absent.py", "Put python before it"),
@@ -188,7 +218,8 @@ def test_a_mistake_is_refused_before_anything_runs(scale, tmp_path, words, fix):
     ids=["ssh", "slurm"],
 )
 def test_the_practice_clusters_nodes_have_only_this_machines_cores(start, tmp_path):
-    options = "--ranks 9 --repeats 1 --no-warm-up -- sh -c 'hostname >>$(hostname).log'"
+    options = "--ranks 9 --repeats 1 --no-warm-up -- sh -c "
+    options += shlex.quote(f"hostname >>$(hostname).log; {STARTS_MPI}")
     finished = on_cluster(f"{start} {options}", cwd=tmp_path)
     assert finished.ok, finished.stderr
     assert len(list(tmp_path.glob("node0?.log"))) == 3
@@ -198,7 +229,7 @@ def test_the_practice_clusters_nodes_have_only_this_machines_cores(start, tmp_pa
 
 @pytest.mark.cluster
 def test_each_paced_node_is_a_core_of_its_own_to_scale_and_to_nodes(tmp_path):
-    script = "pilab scale --hosts node[01-03] -n 3,4 --repeats 1 --no-warm-up true"
+    script = f"pilab scale --hosts node[01-03] -n 3,4 --repeats 1 --no-warm-up {STARTS_MPI}"
     script += " && pilab nodes --hosts node[01-03] --rounds 2 --json > nodes.json"
     finished = on_cluster(script, "--paced", cwd=tmp_path)
     assert finished.ok, finished.stderr

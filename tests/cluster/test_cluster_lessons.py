@@ -8,7 +8,7 @@ from pilab.course.lessons import lessons_in
 from tests.support.cluster import on_cluster, ordinary_user, users_workspace
 from tests.support.commands import ROOT
 
-pytestmark = [pytest.mark.cluster, pytest.mark.mpi, pytest.mark.placement]
+pytestmark = [pytest.mark.cluster, pytest.mark.placement]
 LESSONS = [lesson for lesson in lessons_in(ROOT) if "cluster" in lesson.needs]
 
 

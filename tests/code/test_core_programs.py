@@ -13,6 +13,7 @@ from tests.support.commands import ROOT, python
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(ROOT / "code")
     CHUNKED = vars(importlib.import_module("chunked_numpi"))
+    HELPERS = importlib.import_module("pi_helpers")
 
 BAD_SIZES = ["0", "-5", "-1e7", "2.5", "ten", "nan", "1e16", "1000000000000001", "1e999999999"]
 
@@ -36,7 +37,7 @@ def test_without_mpi4py_the_mpi_program_says_what_to_install(tmp_path):
 
 def test_the_serial_program_prints_the_lines_that_people_know():
     assert python("code/serial_numpi.py", "10_000_000").stdout == (
-        "[serial version] required memory 114.441 MB\n"
+        "[serial version] required memory 120.000 MB\n"
         "[serial version] pi is 3.141582 from 10000000 samples\n"
     )
 
@@ -56,7 +57,7 @@ def test_a_bad_size_gets_one_line(program, size, monkeypatch):
 
 @pytest.mark.parametrize("typed", ["10000000", "10_000_000", "1e7", "1E7", "0.1e8"])
 def test_a_size_may_be_written_several_ways(typed):
-    assert CHUNKED["whole_number"](typed, "N", 1, 10**15) == 10_000_000
+    assert HELPERS.whole_number(typed, "N", 1, 10**15) == 10_000_000
 
 
 def test_blocks_and_seeds_have_streams_of_their_own():

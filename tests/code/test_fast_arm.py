@@ -8,7 +8,7 @@ from pilab.base.processes import run
 from tests.support.commands import ROOT, require
 from tests.support.stream import HITS, VECTORS, hits_by_definition, hits_printed
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.rare
 
 SHORT_VECTORS = [vector for vector in VECTORS if vector[1] < 2**32]
 FAR_BLOCK = 10**15 // 65536

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.commands import python, require
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.rare
 
 BENCH = ("-m", "benchmarks.pi_programs", "--rounds", 1, "--seconds", 0.05)
 

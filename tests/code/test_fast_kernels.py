@@ -1,7 +1,10 @@
 """The stream, both kernels and the cutting up of work, called directly."""
 
 import importlib
+import os
+import platform
 import re
+import sys
 import threading
 import tracemalloc
 
@@ -10,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pilab.base.processes import run
 from tests.support.commands import ROOT
 from tests.support.stream import PAGE, VECTORS, hits_by_definition
 
@@ -51,6 +55,17 @@ def test_a_kernel_follows_the_definition_for_any_lanes_and_darts(kernel, seed, f
     blocks = range(first, first + lanes)
     expected = sum(hits_by_definition(seed, block, darts) for block in blocks)
     assert kernel(stream.block_states(seed, blocks), darts) == expected
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it compiles for an Intel processor")
+def test_numba_uses_whole_512_bit_vectors_on_intel(tmp_path):
+    pytest.importorskip("numba")
+    xeon = {"NUMBA_CPU_NAME": "icelake-server", "NUMBA_CPU_FEATURES": "+avx512f"}
+    show = "from fast_numba import numba_kernel as k; print(k.inspect_asm(k.signatures[0]))"
+    environment = {**os.environ, **xeon, "NUMBA_CACHE_DIR": str(tmp_path)}
+    finished = run([sys.executable, "-c", show], cwd=ROOT / "code", env=environment, timeout=120)
+    assert re.search(r"vpmulu?dq.*zmm", finished.stdout), finished.stderr
 
 
 def test_a_short_block_at_the_end_of_the_longest_run_is_right(kernel):

@@ -37,7 +37,7 @@ def test_it_reports_as_the_other_programs_do_and_adds_its_rate():
     assert re.fullmatch(
         r"\[fast version] pi is 3.141838 from 10000000 samples\n"
         r"\[fast version] 7854595 hits, 95% interval 3.140820 to 3.142856, \d+\.\d{3} s\n"
-        r"\[fast version] \d+\.\d million samples a second "
+        r"\[fast version] \d+\.\d million samples per second "
         r"\(numba, static, ranks: 1, threads: 3\)\n",
         finished.stdout,
     )
@@ -92,11 +92,15 @@ def test_the_hits_do_not_depend_on_how_the_work_is_shared(samples, ranks, thread
     assert hits_printed(python(FAST, samples, *options, ranks=ranks)) == HITS[2017, samples]
 
 
-@pytest.mark.mpi
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("ranks", "threads", "schedule"),
-    [(1, 2, "dynamic"), (2, 1, "static"), (2, 3, "dynamic"), (4, 1, "dynamic")],
+    [
+        (2, 3, "dynamic"),
+        pytest.param(1, 2, "dynamic", marks=pytest.mark.rare),
+        pytest.param(2, 1, "static", marks=pytest.mark.rare),
+        pytest.param(4, 1, "dynamic", marks=pytest.mark.rare),
+    ],
 )
 def test_numba_agrees_past_2_to_the_32_hits(ranks, threads, schedule):
     pytest.importorskip("numba")
@@ -161,7 +165,6 @@ def test_a_long_run_shows_progress_and_stops_at_ctrl_c(tmp_path):
     assert log.read_text().endswith(" to go\nStopped by Ctrl-C.\n")
 
 
-@pytest.mark.mpi
 @pytest.mark.slow
 def test_ranks_that_compile_at_once_leave_a_cache_that_the_next_run_loads(copy):
     assert hits_printed(python(copy, "1e6", ranks=4, timeout=300)) == HITS[2017, 10**6]
@@ -170,7 +173,7 @@ def test_ranks_that_compile_at_once_leave_a_cache_that_the_next_run_loads(copy):
     assert "data loaded" in again.stdout and "saved" not in again.stdout
 
 
-@pytest.mark.slow
+@pytest.mark.rare
 def test_each_host_has_a_cache_of_its_own(copy):
     for host in ("pi4", "pi5"):
         program = f"import platform; platform.node = lambda: '{host}'; import fast_numba"
@@ -178,13 +181,13 @@ def test_each_host_has_a_cache_of_its_own(copy):
         assert list(copy.parent.glob(f"__pycache__/numba-{host}/*/*.nbc"))
 
 
-@pytest.mark.slow
+@pytest.mark.rare
 def test_it_runs_where_no_cache_can_be_written(copy):
     copy.with_name("__pycache__").write_text("a file, so not even root can write in it")
     assert hits_printed(python(copy, "1e6", "--kernel", "numba")) == HITS[2017, 10**6]
 
 
-@pytest.mark.slow
+@pytest.mark.rare
 def test_a_damaged_cache_is_compiled_again(copy):
     assert python(copy, 1).ok
     (compiled,) = copy.parent.rglob("*.nbc")

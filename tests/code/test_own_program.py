@@ -18,8 +18,8 @@ LESSON_19 = ROOT / "code" / "lesson19"
 @pytest.mark.slow
 def test_votes_are_lost_without_the_lock_and_never_with_it():
     votes = runpy.run_path(str(ROOT / "code" / "lesson18" / "lost_votes.py"))
-    assert any(votes["counted_by"](votes["count"]) < 2_000_000 for _ in range(20))
-    assert votes["counted_by"](votes["count_with_lock"]) == 2_000_000
+    assert any(votes["counted_by"](votes["count"]) < 1_000_000 for _ in range(20))
+    assert votes["counted_by"](votes["count_with_lock"]) == 1_000_000
 
 
 def takings_and_calls(folder, trips):

@@ -21,5 +21,10 @@ def named_check(wrong):
     return re.search(r"\btest_\w+", text_of(wrong))[0]
 
 
+def allowed_failures(wrong):
+    """The check that it names, and a timed one before that if it is near that one's bar."""
+    return [named_check(wrong), *re.findall(r"may fail first: (test_\w+)", text_of(wrong))]
+
+
 def uses_ranks(exercise):
     return bool(re.search(r"on_ranks\(|\branks=", exercise.checks.read_text()))

@@ -61,7 +61,7 @@ def least_scale(grader, exercise, answer):
             return scale
     if grader.grade(exercise, answer).passed:
         return 1
-    raise PilabError(f"{answer} does not pass.", "Mend that first.")
+    raise PilabError(f"{answer} does not pass.", "Fix that first.")
 
 
 def main():

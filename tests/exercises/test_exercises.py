@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from pilab.learn.grader import Grader
-from tests.exercises.answers import EXERCISES, named_check, others, uses_ranks
+from tests.exercises.answers import EXERCISES, allowed_failures, others, uses_ranks
 
-LAST_QUICK_LESSON = "06"
+LAST_QUICK_LESSON = 6
 DEADLOCK_SCALE = 0.3  # of a learner's time limits, so that wrong answers hang for less long
 
 
@@ -24,9 +24,9 @@ def is_passed(grader, exercise, answer, _):
 
 def fails_the_check_that_it_names(grader, exercise, answer, _):
     failure = failure_of(grader, exercise, answer, hurried=uses_ranks(exercise))
-    if failure.name.partition("[")[0] != named_check(answer):
+    if failure.name.partition("[")[0] not in allowed_failures(answer):
         failure = failure_of(grader, exercise, answer, hurried=False)
-    assert failure.name.partition("[")[0] == named_check(answer), failure.message
+    assert failure.name.partition("[")[0] in allowed_failures(answer), failure.message
 
 
 def fails_once_imported(grader, exercise, starter, folder):
@@ -60,9 +60,13 @@ def cases():
         answers += [(each, fails_the_check_that_it_names) for each in others(exercise, "wrong")]
         for answer, deserved in [*answers, (exercise.starter, fails_once_imported)]:
             again = uses_ranks(exercise) and answer in (*right[:2], exercise.starter)
-            early = exercise.lesson[:2] <= LAST_QUICK_LESSON
+            early = exercise.lesson_number <= LAST_QUICK_LESSON
             quick = answer == exercise.solution or (early and answer == exercise.starter)
-            marks = [pytest.mark.mpi] * again + [pytest.mark.slow] * (not quick)
+            marks = [] if quick else [pytest.mark.slow]
+            if again:
+                marks.append(pytest.mark.mpi)
+            if answer == exercise.solution and not uses_ranks(exercise):
+                marks.append(pytest.mark.interpreter)
             name = f"{exercise.name}-{'starter' if answer == exercise.starter else answer.stem}"
             yield pytest.param(exercise, answer, deserved, id=name, marks=marks)
 
@@ -70,6 +74,20 @@ def cases():
 @pytest.mark.parametrize(("exercise", "answer", "deserved"), list(cases()))
 def test_an_answer_gets_its_verdict(grader, exercise, answer, deserved, tmp_path):
     deserved(grader, exercise, answer, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("topic", "wrong", "words"),
+    [
+        ("box_office", "never_released.py", "A lock was taken and never released."),
+        ("in_blocks", "last_is_remainder.py", "calls of count_hits with [0] samples"),
+    ],
+)
+def test_the_message_names_the_mistake(grader, topic, wrong, words):
+    exercise = next(each for each in EXERCISES if each.topic == topic)
+    failure = grader.grade(exercise, exercise.solutions / "wrong" / wrong).failure
+    assert words in " ".join(failure.message.split())
 
 
 def test_a_starter_that_cannot_be_imported_would_be_noticed(grader, tmp_path):

@@ -43,6 +43,19 @@ def test_every_check_is_named_by_a_wrong_answer(exercise):
     assert set(checks) == set(map(named_check, others(exercise, "wrong")))
 
 
+@each_exercise
+def test_a_step_is_never_the_first_check(exercise):
+    checks = re.findall(r"^def (test_\w+)", exercise.checks.read_text(), re.MULTILINE)
+    assert not checks[0].startswith("test_step_")
+
+
+@each_exercise
+def test_the_task_names_no_exercise_by_its_number(exercise):
+    text = "\n".join([exercise.page.read_text().partition("\n")[2], *exercise.hints()])
+    assert re.findall(r"(?:[Ee]xercise|pilab \w+)\s+\d+", text) == []
+    assert f"pilab check {exercise.topic}\n" in text
+
+
 def test_every_public_name_is_documented():
     manual = (ROOT / "docs/checks.md").read_text()
     assert [name for name in pilab.checks.__all__ if f"`{name}" not in manual] == []

@@ -23,7 +23,7 @@ def test_only_the_learners_part_is_mutated_and_comments_stay():
     }
 
 
-@pytest.mark.slow
+@pytest.mark.rare
 def test_a_mutant_that_passes_is_listed(tmp_path):
     exercise = EXERCISES[0]
     tried = [

@@ -45,6 +45,21 @@ def test_make_demo_tells_the_story_and_changes_no_tracked_file(clone, demo):
 
 
 @pytest.mark.usefixtures("demo")
+def test_a_renamed_clone_repairs_its_environment_without_a_package_index(clone):
+    script = """PIP_NO_INDEX=1 make install; . .venv/bin/activate; pilab list; kernprof --version
+    pip --version; python -c 'import pilab; print("In", pilab.__file__)'"""
+    renamed = clone.rename(clone.with_name("Mes cours d'été"))
+    try:
+        shown = succeed("bash", "-ec", script, cwd=renamed)
+        assert "is being repaired" in shown and "From darts to pi" in shown
+        assert f"In {renamed}/src" in shown and f"from {renamed}/.venv" in shown
+        assert "repaired" not in succeed("make", "install", cwd=renamed)
+    finally:
+        renamed.rename(clone)
+        succeed("make", "install", cwd=clone)
+
+
+@pytest.mark.usefixtures("demo")
 def test_from_a_git_url_it_installs_the_tracked_files_and_makes_a_workspace(clone, tmp_path):
     # A new environment, which borrows the other packages but not the clone's pilab.
     venv.create(tmp_path / "venv", symlinks=True)

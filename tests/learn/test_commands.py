@@ -4,12 +4,11 @@ import errno
 import os
 import shutil
 import signal
-import sys
 
 import pytest
 
+from pilab.base import records
 from pilab.base.processes import running
-from pilab.cli.app import main
 from pilab.course.exercises import exercises_in, find_exercise
 from pilab.learn import progress as stored
 from pilab.learn.workspace import init_workspace
@@ -32,43 +31,37 @@ def small(tmp_path, monkeypatch):
     return folder
 
 
-@pytest.fixture
-def pilab(monkeypatch, capsys):
-    """Runs a command in this process, and gives all that it printed."""
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["pilab", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        printed = "".join(capsys.readouterr())
-        assert (ended.value.code or 0) == status, printed
-        return printed
-
-    return run
-
-
 def standings(workspace):
     with stored.open_progress(workspace) as progress:
-        return progress.stored_form()
+        return progress.exercises
 
 
 def test_check_fails_then_passes_then_moves_on(small, pilab, monkeypatch):
     find_exercise(small, "1").answer.write_text("def count_hits(x, y): return -1")
     assert "Got:          -1" in pilab("check", status=1)
-    assert "tried  01_count_hits" in pilab("list")
+    assert "tried  From darts to pi" in pilab("list")
     pilab("solution", "--apply")
     monkeypatch.chdir(small / "lessons")
-    assert "02_error_bar" in pilab("check")
-    assert "solved 01_count_hits" in pilab("list")
-    assert pilab("check", status=1).startswith("02_")
+    assert "an extra: The error bar" in pilab("check")
+    assert "solved From darts to pi" in pilab("list")
+    assert "every exercise of your course" in pilab("check")
+    assert "Name the one" in pilab("reset", status=2)
 
 
 def test_an_untouched_starter_is_explained_but_is_no_attempt(small, pilab):
     answer = find_exercise(small, "2").answer
     answer.write_bytes(answer.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert "Called:" in pilab("check", "2", status=1)
-    assert standings(small) == {}
-    assert pilab("hint").startswith("02_")
+    assert standings(small)["02_error_bar"].attempts == 0
+    assert pilab("hint").startswith("The error bar")
+
+
+def test_checking_the_starter_again_and_again_says_which_file_to_edit(small, pilab):
+    assert "unedited starter" not in pilab("check", "1", status=1)
+    with stored.open_progress(small) as progress:
+        progress.of(find_exercise(small, "1")).starter_checks = 4
+    printed = pilab("check", "1", status=1)
+    assert "5 times" in printed and f"{small / FIRST}/count_hits.py" in printed
 
 
 def test_check_all_gives_a_line_for_each(small, pilab):
@@ -114,7 +107,7 @@ def test_a_deleted_file_is_named_and_stops_no_list(small, pilab, name, command, 
     (small / FIRST / name).unlink()
     for printed in (pilab(command, "1", status=status), listed := pilab("list")):
         assert f"{FIRST}/{name}" in printed and "pilab init" in printed
-    assert "0 of 2 solved" in listed
+    assert "0 of 1 solved" in listed
 
 
 def test_a_deleted_folder_is_named_and_init_restores_it(workspace, pilab, monkeypatch):
@@ -152,10 +145,10 @@ def test_an_authors_own_exercise_takes_its_place_in_the_course(small, pilab):
         (small / name).parent.mkdir(parents=True, exist_ok=True)
         (small / name).write_text(text)
     assert [each.number for each in exercises_in(small)] == [100, 1, 2]
-    assert pilab("list").split()[:4] == ["Lesson", "90:", "Mine", "100_twice"]
+    assert pilab("list").split()[6:10] == ["Lesson", "90:", "Mine", "Twice"]
     assert "twice(3)" in pilab("check", status=1)
     pilab("solution", "--apply")
-    assert "Next: 01_count_hits" in pilab("check")
+    assert "Next: From darts to pi (2nd of 3)" in pilab("check")
 
 
 @pytest.mark.parametrize("name", ["count_hits.py.txt", "count_hits (1).py", "count_hits.py.py"])
@@ -171,23 +164,23 @@ def test_an_answer_saved_under_another_name_is_found(small, pilab, name, starter
 
 
 def test_a_full_disk_still_gives_the_verdict_and_the_hints(small, pilab, monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     pilab("solution", "1", "--apply")
-    monkeypatch.setattr(stored, "write_record", full)
+    monkeypatch.setattr(records, "write_whole", full)
     (small / ".pilab/progress.lock").unlink()
     (small / ".pilab/progress.lock").mkdir()  # cannot be opened, as on a read-only disk
     printed = pilab("check", "1")
     assert "Solved" in printed and "not saved (No space left on device)" in printed
     assert "last hint" in pilab("hint", "1")
-    assert "0 of 2 solved" in pilab("list")
+    assert "0 of 2 solved" in pilab("list", "--all")
 
 
 def test_hints_come_one_at_a_time(small, pilab):
     shown = [pilab("hint", "1") for _ in range(4)]
-    assert [text.count(", hint ") for text in shown] == [1, 2, 3, 3]
-    assert "pilab solution 1" in shown[-1]
+    assert [text.count(": hint ") for text in shown] == [1, 2, 3, 3]
+    assert "pilab solution count_hits" in shown[-1]
 
 
 def test_solution_prints_the_answer_and_leaves_the_file(small, pilab):
@@ -225,4 +218,9 @@ def test_help_shows_no_value_after_a_flag(pilab, command):
 
 def test_help_groups_the_commands(pilab):
     shown = pilab("--help")
-    assert shown.index("For learners") < shown.index("For measuring") < shown.index("For instr")
+    assert (
+        shown.index("For learners")
+        < shown.index(" doctor ")
+        < shown.index("For measuring")
+        < shown.index("For instr")
+    )

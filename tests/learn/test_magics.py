@@ -109,8 +109,56 @@ def test_a_plot_is_shown_under_the_cell_that_saved_it(kernel):
     assert kernel.run("%%shell\ntrue") == ""
 
 
+@pytest.mark.parametrize("name", ["work/film.gif", "work/deep/flame.svg", "photo.JPG"])
+def test_other_kinds_of_picture_are_shown_too(kernel, name):
+    kernel.run(f"%%shell\nmkdir -p work/deep\necho {name} > {name}")
+    [shown] = kernel.cell.outputs
+    assert shown.data["text/plain"] == name and any("image/" in kind for kind in shown.data)
+
+
+def test_a_picture_too_large_for_a_notebook_is_named(kernel):
+    said = kernel.run("%%shell\nhead -c 6000000 /dev/zero > work/long.gif")
+    assert "no room to show work/long.gif" in said
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "%%shell\nseq 300000; echo last",
+        "%%shell\nhead -c 3000000 /dev/zero | tr '\\0' x; echo last",
+        "!seq 300000; echo last",
+        "import sys\nfor n in range(50_000): print(n, file=sys.stderr)\nprint('last')",
+        "for n in range(300): display('x' * 1000)\nprint('last')",
+    ],
+)
+def test_a_cells_output_is_bounded_and_keeps_its_end(kernel, source):
+    said = kernel.run(source)
+    assert len(said) < 110_000 and said.count("left out") == 1 and said.endswith("last\n")
+    assert kernel.run("print('next')") == "next\n"
+
+
+def test_output_at_the_limit_is_whole_and_so_is_what_a_cell_captures(kernel):
+    assert kernel.run("%%shell\nseq 1000").split() == [str(n) for n in range(1, 1001)]
+    kernel.run("%%capture caught\nprint('x\\n' * 5000)")
+    assert kernel.run("caught.stdout.count('x')") == "5000"
+
+
+def test_output_shows_before_its_line_ends(kernel):
+    seen = kernel.workspace / "work/seen"
+    watcher = "import sys; shown = sys.stdout.write\n"
+    watcher += f"sys.stdout.write = lambda text: open({str(seen)!r}, 'w').close() or shown(text)\n"
+    until_seen = "timeout 60 sh -c 'until [ -e work/seen ]; do sleep 0.1; done'"
+    said = kernel.run(f"{watcher}!printf wait; {until_seen} && echo ed")
+    assert said == "waited\n"
+
+
+def test_a_command_typed_as_in_a_terminal_runs_and_python_stays_python(kernel):
+    assert "hint 1 of" in kernel.run("pilab hint 1")
+    assert kernel.run("pilab = 3\npilab - 1") == "2"
+
+
 def test_lprun_leaves_its_table_in_the_notebook(kernel):
-    kernel.run("%load_ext line_profiler\ndef double(x):\n    return 2 * x")
+    kernel.run("def double(x):\n    return 2 * x")
     said = kernel.run("%lprun -f double double(1)")
     assert "% Time" in said and "return 2 * x" in said
 

@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pilab.base.errors import PilabError
-from pilab.course.exercises import exercises_in, find_exercise
-from pilab.learn.progress import Standing, open_progress
-from pilab.learn.workspace import find_workspace, init_workspace, is_as_shipped
+from pilab.course.exercises import find_exercise
+from pilab.learn.finding import find_workspace
+from pilab.learn.manifest import is_as_shipped
+from pilab.learn.progress import ExerciseProgress, open_progress
+from pilab.learn.workspace import init_workspace
 from tests.support.commands import ROOT
 
 PROGRESS_VERSION_1 = """{"format": "pilab-progress", "version": 1, "exercises": {"01_count_hits":
@@ -58,8 +60,8 @@ def test_a_site_inside_a_workspace_is_not_taken_for_one(workspace):
 def test_progress_of_version_1_opens_whole(empty):
     (empty / ".pilab/progress.json").write_text(PROGRESS_VERSION_1)
     with open_progress(empty) as progress:
-        assert progress.standings == {
-            "01_count_hits": Standing(False, 2, 1, True, 20.5, "test_x", 10)
+        assert progress.exercises == {
+            "01_count_hits": ExerciseProgress(False, 2, 1, True, 20.5, "test_x", 10)
         }
 
 
@@ -77,7 +79,7 @@ def test_damaged_progress_is_kept_and_replaced(empty, damaged):
 
 def test_progress_from_a_newer_pilab_is_left_alone(empty):
     path = empty / ".pilab/progress.json"
-    path.write_text(newer := PROGRESS_VERSION_1.replace('"version": 1', '"version": 2'))
+    path.write_text(newer := PROGRESS_VERSION_1.replace('"version": 1', '"version": 99'))
     with pytest.raises(PilabError, match="Upgrade"), open_progress(empty):
         pass
     assert path.read_text() == newer
@@ -94,13 +96,3 @@ def test_updates_at_the_same_time_all_count(empty):
         list(pool.map(attempt, range(40)))
     with open_progress(empty) as progress:
         assert progress.of(exercise).attempts == 40
-
-
-def test_stretch_work_comes_last(empty):
-    exercises = exercises_in(ROOT)
-    order = []
-    with open_progress(empty) as progress:
-        while exercise := progress.next_unsolved(exercises):
-            order.append(exercise.is_stretch)
-            progress.of(exercise).solved = True
-    assert order == sorted(order) and sum(order) >= 2

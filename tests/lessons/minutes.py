@@ -6,42 +6,56 @@ python -m tests.lessons.minutes lessons/02_profiling.md ...
 import math
 import re
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from pilab.course.lessons import Lesson, read_lesson
-from pilab.course.questions import questions_in
+from pilab.course.document import PREDICT, Document
+from pilab.course.lessons import read_lesson
 
-WORDS_A_MINUTE = 130
-MINUTES = {"commands": 1.5, "files": 2, "predictions": 1}
-# A fold that is no prediction's answer is for specialists, and a class passes over it.
-ASIDE = re.compile(r"<details>\s*<summary>(?!Answer).*?</details>", re.DOTALL)
+# The minutes that a class needs for one of each. docs/contributing.md gives the reasons.
+MINUTES = {
+    "words": Fraction(1, 100),
+    "lines": Fraction(1, 10),
+    "figures": 1,
+    "commands": Fraction(3, 2),
+    "files": 2,
+    "predictions": 3,
+}
+
+
+def without_asides(lesson):
+    """A fold that answers no question is for specialists, and a class passes over it."""
+    answers = [prompt.answer for prompt in lesson.prompts()]
+    kept = [part.text for part in lesson.parts if not part.fold or part in answers]
+    return Document(lesson.path, "\n\n".join(kept))
+
+
+def is_command(block):
+    is_typed = "excerpt" not in block.notes and not block.save_as
+    return is_typed and block.language in ("bash", "ipython")
 
 
 def tally(lesson):
-    taught = Lesson(lesson.path, ASIDE.sub("", lesson.text))
+    taught = without_asides(lesson)
     blocks = taught.blocks()
-    prose = [
-        child.content
-        for token in MarkdownIt().parse(taught.text)
-        for child in token.children or []
-        if child.type in ("text", "code_inline")
-    ]
-    listings = [block.content for block in blocks if "excerpt" in block.notes]
-    commands = [b for b in blocks if b.language in ("bash", "ipython") and "excerpt" not in b.notes]
+    inline = [child for token in MarkdownIt().parse(taught.text) for child in token.children or []]
+    prose = " ".join(each.content for each in inline if each.type in ("text", "code_inline"))
+    commands = [block for block in blocks if is_command(block)]
+    listings = "\n".join(block.content for block in blocks if not is_command(block))
     return {
-        "words": len(re.findall(r"\S*\w\S*", " ".join(prose + listings))),
-        "commands": sum(not block.save_as for block in commands),
+        "words": len(re.findall(r"\S*\w\S*", prose)),
+        "lines": sum(bool(re.search(r"\w", line)) for line in listings.splitlines()),
+        "figures": sum(each.type == "image" for each in inline),
+        "commands": len(commands),
         "files": sum(bool(block.save_as) for block in blocks),
-        "predictions": len(questions_in(taught.text, "")),
+        "predictions": sum(part.label == PREDICT for part in taught.parts),
     }
 
 
 def counted_minutes(lesson):
-    counts = tally(lesson)
-    doing = sum(counts[kind] * minutes for kind, minutes in MINUTES.items())
-    return math.ceil(counts["words"] / WORDS_A_MINUTE + doing)
+    return math.ceil(sum(count * MINUTES[kind] for kind, count in tally(lesson).items()))
 
 
 if __name__ == "__main__":

@@ -8,32 +8,13 @@ line for line into one that matches.
 """
 
 import argparse
-import re
 import sys
 import tempfile
 from pathlib import Path
 
 from pilab.learn.workspace import init_workspace
-from pilab.publish.authoring.blocks import work_through
+from tests.lessons.blocks import work_through
 from tests.lessons.notebook import run_notebook
-
-STARTS_RANKS = re.compile(r"\bmpi|srun|sbatch|salloc|\.sh\b|pilab (profile|scale|nodes|doctor)")
-WORK_PATH = re.compile(r"work/[\w./-]+")
-
-
-def depending_on_mpi(blocks):
-    """The blocks that start ranks, those that prepare their files, and the output of both."""
-    chosen, needed = [], set()
-    for block, following in reversed(list(zip(blocks, [*blocks[1:], None], strict=False))):
-        paths = set(WORK_PATH.findall(block.content))
-        is_needed = any(a.startswith(b) or b.startswith(a) for a in paths for b in needed)
-        runs = block.language in ("bash", "ipython") and "not run" not in block.notes
-        if block.save_as:
-            chosen.append(block)
-        elif runs and (is_needed or STARTS_RANKS.search(block.content)):
-            needed |= paths
-            chosen += [following, block] if following and following.language == "text" else [block]
-    return chosen[::-1]
 
 
 def main():

@@ -13,18 +13,7 @@ ROWS = re.findall(r"^\| \*\*(.+?)\*\* \| (.+) \| (.+) \|$", GLOSSARY, re.MULTILI
 LESSONS = {lesson.path.name: lesson for lesson in lessons_in(ROOT)}
 # What a lesson puts in bold only to stress it. So is anything over four words, or with a full stop.
 EMPHASIS = {
-    "02": ["its own function's", "making the random numbers", "An empty report"],
-    "03": ["one"],
-    "04": ["C"],
-    "05": ["twice"],
-    "07": ["With a Pi cluster", "Without one", "above the first command"],
-    "09": [
-        *("a hundred times faster", "a nanosecond a dart", "under half the memory"),
-        *("the same answer", "first"),
-    ],
-    "13": ["down", "up", "30 minutes"],
-    "14": ["Width"],
-    "15": ["new memory costs time", "red", "green", "blue"],
+    "13": ["30 minutes"],
     "16": ["double the input"],
     "20": ["few, large messages"],
 }
@@ -69,7 +58,7 @@ def undefined(lesson_text, emphasis=()):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_term_in_bold_is_in_the_glossary(name):
-    assert not undefined(LESSONS[name].text, EMPHASIS.get(name[:2], ()))
+    assert not undefined(LESSONS[name].text, EMPHASIS.get(f"{LESSONS[name].number:02}", ()))
 
 
 def test_a_new_term_is_noticed_but_a_label_or_a_power_is_not():

@@ -1,32 +1,30 @@
-"""The instructor's guide, the index and the README agree with the lessons."""
+"""The named courses keep their rules, and the guide, the index and the README agree with them."""
 
 import re
+from itertools import groupby
 
 import pytest
 
-from pilab.course.exercises import exercises_in
-from pilab.course.lessons import lessons_in
+from pilab.course.model import Course
+from pilab.course.named_courses import NAMED, NAMES
+from pilab.course.overlay.compose import composed
+from pilab.course.routes import Route
 from pilab.course.timetable import timetable_of
 from tests.lessons import timetables
+from tests.lessons.timetables import COURSE, EXERCISES, ROUTES, TIMETABLES
 from tests.support.commands import ROOT
 
-GUIDE = timetables.GUIDE.read_text()
-INDEX = (ROOT / "lessons/index.md").read_text()
-CHOICES = timetables.choices_in(GUIDE)
-LESSONS = {int(lesson.path.name[:2]): lesson for lesson in lessons_in(ROOT)}
-EXERCISES = {exercise.number: exercise for exercise in exercises_in(ROOT)}
-DAYS_AND_LATEST_END = {
-    "Half a day": (1, 13 * 60 + 15),
-    "A full day": (1, 17 * 60 + 15),
-    "Profiling only, no cluster": (1, 17 * 60 + 30),
-    "Two days": (2, 17 * 60 + 30),
+GUIDE, OTHERS = (path.read_text() for path in timetables.PAGES)
+INDEX = timetables.INDEX.read_text()
+LESSONS = COURSE.lessons
+DAYS_AND_HOURS = {
+    "half-day": (1, 4),
+    "full-day": (1, 8.5),
+    "own-program": (1, 8.5),
+    "two-days": (2, 8.5),
 }
-each_timetable = pytest.mark.parametrize("title", DAYS_AND_LATEST_END)
+each_course = pytest.mark.parametrize("name", NAMES)
 each_lesson = pytest.mark.parametrize("number", LESSONS)
-
-
-def section(heading):
-    return re.split(r"\n#+ ", GUIDE.partition(f"\n### {heading}\n")[2])[0]
 
 
 def numbers_in(text):
@@ -35,64 +33,67 @@ def numbers_in(text):
     return [n for first, last in spans for n in range(int(first), int(last or first) + 1)]
 
 
-def unprepared(route):
-    return [
-        (number, needed)
-        for place, number in enumerate(route)
-        for needed in LESSONS[number].builds_on
-        if needed not in route[:place]
-    ]
-
-
 def done_within(lesson):
     """The exercises that a lesson stops for, before its list of them."""
-    body = lesson.text.partition("\n## Practise")[0]
+    body = re.split(r"\n## (?:Practi[sc]e|Exercises)", lesson.text)[0]
     return {int(number) for number in re.findall(r"\]\(\.\./exercises/(\d\d)_", body)}
 
 
-def test_the_timetables_are_those_that_their_choices_give():
-    assert list(CHOICES) == list(DAYS_AND_LATEST_END)
-    assert timetables.with_fresh_timetables(GUIDE) == GUIDE, "python -m tests.lessons.timetables"
+def test_every_named_course_has_a_folder_and_a_timetable_that_is_up_to_date():
+    assert {path.name for path in NAMED.iterdir()} == set(NAMES)
+    pages, fix = GUIDE + OTHERS, "python -m tests.lessons.timetables"
+    assert tuple(re.findall(r"<!-- timetable: (\S+) -->\n\| Start", pages)) == NAMES
+    assert timetables.with_fresh_timetables(pages.replace("| 09:00 |", "| 08:00 |")) == pages, fix
+    assert timetables.with_fresh_exercises(INDEX) == INDEX, fix
 
 
-def test_a_stale_or_missing_timetable_is_written_afresh():
-    stale = GUIDE.replace("| 09:00 |", "| 08:00 |").replace("% of the time, lunch", "0% lunch")
-    missing = re.sub(r"\n\| Start \|.*?lunch aside\.\n", "", GUIDE, flags=re.DOTALL)
-    assert len({GUIDE, stale, missing}) == 3
-    assert len({timetables.with_fresh_timetables(each) for each in (GUIDE, stale, missing)}) == 1
-
-
-@each_timetable
-def test_a_timetable_fits_its_name_and_is_mostly_hands_on(title):
-    timetable = timetable_of(ROOT, **CHOICES[title])
-    days, latest_end = DAYS_AND_LATEST_END[title]
+@each_course
+def test_a_course_fits_its_name_with_regular_pauses_and_much_own_work(name):
+    timetable, (days, hours) = TIMETABLES[name], DAYS_AND_HOURS[name]
     assert timetable.slots[-1].day == days
-    assert max(slot.end for slot in timetable.slots) <= latest_end
+    assert max(slot.end for slot in timetable.slots) <= (9 + hours) * 60
     assert timetable.own_work_share >= 0.45
+    runs = groupby(timetable.slots, lambda slot: slot.what in ("Break", "Lunch", "End"))
+    assert max(sum(slot.minutes for slot in run) for _, run in runs) <= 90
 
 
-@each_timetable
-def test_a_timetable_has_prerequisites_first_and_the_exercises_of_its_lessons(title):
-    lessons, exercises = CHOICES[title]["lessons"], CHOICES[title]["exercises"]
-    assert not unprepared(lessons)
-    assert {int(EXERCISES[number].lesson[:2]) for number in exercises} <= set(lessons)
+def test_the_half_day_has_well_over_an_hour_of_mpi():
+    slots = TIMETABLES["half-day"].slots
+    assert slots[-1].end - next(slot.start for slot in slots if "MPI" in slot.what) >= 75
+
+
+@each_course
+def test_a_course_has_prerequisites_first_and_the_exercises_of_its_lessons(name):
+    lessons, exercises = ROUTES[name].lessons, ROUTES[name].exercises
+    assert not ROUTES[name].gaps(LESSONS)
+    assert {EXERCISES[number].lesson_number for number in exercises} <= set(lessons)
     assert set().union(*(done_within(LESSONS[number]) for number in lessons)) <= set(exercises)
 
 
-def test_the_guide_names_the_exercises_that_cannot_be_left_out():
-    named = re.search(r"Exercises ([\d\w ,]+) are done in the\s+middle", GUIDE)[1]
-    assert set(numbers_in(named)) == set().union(*map(done_within, LESSONS.values()))
+@each_course
+def test_a_courses_quiz_is_short_and_runs_from_its_first_lessons_to_its_last(name):
+    with composed(NAMED / name) as made:
+        quiz = Course(made.root).quiz
+    lessons = ROUTES[name].lessons
+    asked = [lesson for question in quiz for lesson in question.lessons]
+    assert 8 <= len(quiz) <= 10 and all(question.can_be_voted_on for question in quiz)
+    assert asked == sorted(asked, key=lessons.index)
+    assert asked[0] in lessons[:3] and asked[-1] == lessons[-1]
+    assert len(set(asked)) >= min(10, len(lessons) - 1)
+
+
+def test_the_guide_stays_one_page():
+    assert len(re.findall(r"\S*\w\S*", re.sub(r"\]\(.*?\)", "", GUIDE))) < 800
 
 
 def test_the_contest_has_its_time():
-    assert re.search(r"13_capstone.md\).*\n.*\| The contest \|  \| 30 \|", section("Two days"))
+    slots = timetable_of(COURSE, Route("", (13,))).slots
+    assert [slot.minutes for slot in slots if "contest" in slot.what] == [30]
 
 
 def test_every_other_lesson_is_given_a_place_after_what_it_needs():
-    rows = re.findall(
-        r"^\| \[(\d\d).*?\| (.*?) \|", section("Lessons that no timetable holds"), re.MULTILINE
-    )
-    timetabled = {number for choice in CHOICES.values() for number in choice["lessons"]}
+    rows = re.findall(r"^\| \[(\d\d).*?\| (.*?) \|", OTHERS, re.MULTILINE)
+    timetabled = {number for choice in ROUTES.values() for number in choice.lessons}
     assert {int(number) for number, _ in rows} == set(LESSONS) - timetabled
     for number, after in rows:
         assert max(numbers_in(after)) == max(LESSONS[int(number)].builds_on)
@@ -101,9 +102,11 @@ def test_every_other_lesson_is_given_a_place_after_what_it_needs():
 @each_lesson
 def test_the_notes_name_only_sections_files_and_exercises_that_are_there(number):
     lesson = LESSONS[number]
-    notes = section(f"{number:02} {lesson.title}")
+    advice = COURSE.advice_on(lesson)
+    assert advice.heading.title == f"{number:02} {lesson.title}"
+    notes = advice.body
     labels = ["Type live", "Expect them to think", "Ask", "To catch up"]
-    assert re.findall(r"^- \*\*(.+?):\*\*", notes, re.MULTILINE) == labels
+    assert re.findall(r"^- \*\*(.+?):\*\*", notes, re.MULTILINE) in (labels, labels[:3])
     for heading in re.findall(r"(?<!\*)\*([^*\n]+)\*(?!\*)", notes):
         assert f"\n## {heading}\n" in lesson.text
     own_files = {path.name for path in ROOT.glob(f"code/lesson{number:02}/**/*")}
@@ -114,20 +117,17 @@ def test_the_notes_name_only_sections_files_and_exercises_that_are_there(number)
 
 
 def test_the_index_gives_each_lessons_title_and_needs_in_number_order():
-    rows = re.findall(r"^\| \[(\d\d) (.+?)\]\(.+?\) \|.+\|(.*)\|$", INDEX, re.MULTILINE)
+    rows = re.findall(r"^\| \[(\d\d) (.+?)\]\(.+?\) \|.+?\|(.*?)\|", INDEX, re.MULTILINE)
     assert [(int(number), title, numbers_in(needs)) for number, title, needs in rows] == [
         (number, lesson.title, lesson.builds_on) for number, lesson in sorted(LESSONS.items())
     ]
 
 
-def test_the_routes_reach_every_lesson_with_its_prerequisites_first():
-    routes = [numbers_in(cell) for cell in re.findall(r"\| (00 to [^|]+)\|", INDEX)]
-    assert {number for route in routes for number in route} == set(LESSONS)
-    assert not [gap for route in routes for gap in unprepared(route)]
-
-
-def test_the_readme_counts_the_course_and_lists_every_page_of_the_manual():
+def test_the_readme_counts_the_course():
     readme = " ".join((ROOT / "README.md").read_text().split())
     assert f"{len(LESSONS)} lessons, and {len(EXERCISES)} exercises" in readme
-    listed = re.findall(r"\]\(docs/([\w-]+\.md)\)", readme.partition("## The manual")[2])
-    assert sorted(listed) == sorted(path.name for path in ROOT.glob("docs/*.md"))
+
+
+def test_the_manuals_index_lists_every_page_once():
+    listed = re.findall(r"\]\(([\w-]+\.md)\)", (ROOT / "docs/index.md").read_text())
+    assert sorted([*listed, "index.md"]) == sorted(path.name for path in ROOT.glob("docs/*.md"))

@@ -14,6 +14,7 @@ from tests.support.commands import ROOT
 ON_A_CLUSTER = [lesson.path for lesson in lessons_in(ROOT) if "cluster" in lesson.needs]
 
 
+@pytest.mark.rare
 @pytest.mark.cluster
 @pytest.mark.parametrize("lesson", ON_A_CLUSTER, ids=lambda path: path.stem)
 def test_run_all_reaches_the_end_twice_on_a_cluster(lesson, workspace):

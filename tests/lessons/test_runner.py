@@ -2,10 +2,8 @@
 
 import pytest
 
-from pilab.course.lessons import Lesson
-from pilab.publish.authoring.blocks import work_through
-from pilab.publish.authoring.matching import align
-from tests.lessons.runner import depending_on_mpi
+from pilab.authoring.matching import align
+from tests.lessons.blocks import work_through
 
 BROKEN = {
     "exited 1": "```bash\nfalse\necho carried on\n```",
@@ -25,14 +23,6 @@ def test_a_broken_lesson_is_caught(complaint, tmp_path):
     (tmp_path / "lesson.md").write_text(BROKEN[complaint])
     (problem,) = work_through(tmp_path / "lesson.md", tmp_path)
     assert complaint in problem
-
-
-def test_a_second_mpi_repeats_the_blocks_that_start_ranks_and_those_that_they_need():
-    kept = ["mkdir work/a", "mpirun -n 2 python work/a/b.py", "ranks' output"]
-    blocks = [kept[0], "python work/c.py", "its output", *kept[1:], "cat work/a/b.py"]
-    fenced = (f"```{'text' if 'output' in each else 'bash'}\n{each}\n```\n" for each in blocks)
-    chosen = depending_on_mpi(Lesson(None, "".join(fenced)).blocks())
-    assert [block.content.strip() for block in chosen] == kept
 
 
 @pytest.mark.parametrize(

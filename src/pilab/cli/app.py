@@ -1,23 +1,28 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
-import errno
 import functools
+import gc
 import importlib
 import io
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any
+from contextlib import suppress
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from pilab.base.errors import PilabError
+from pilab.cli.stopping import STANDARD_OUTPUTS, Stopping, discard_output
+from pilab.cli.system_errors import explained
 from pilab.cli.terminal import complain
 
 # Each command is the function `command` in the module named beside it.
 GROUPS = {
     "For learners": {
         "init": "init",
+        "doctor": "doctor",
+        "read": "read",
         "list": "listing",
         "check": "check",
         "watch": "watch",
@@ -30,12 +35,13 @@ GROUPS = {
     },
     "For measuring": {
         "profile": "profile",
+        "verify": "verify",
         "scale": "scale",
         "compare": "compare",
         "nodes": "nodes",
     },
     "For instructors": {
-        "doctor": "doctor",
+        "pis": "pis",
         "cluster": "cluster",
         "course": "course",
         "class": "classroom",
@@ -44,11 +50,11 @@ GROUPS = {
         "bundle": "bundle",
     },
 }
+MOST_WORDS_AFTER = {"list": 0, "check": 1, "hint": 1}  # See `run`.
 
-DISK_FIXES = {
-    **dict.fromkeys([errno.ENOSPC, errno.EDQUOT], "Free some space, and run it again."),
-    **dict.fromkeys([errno.EROFS, errno.EACCES], "Choose a place that you may read and write."),
-}
+
+class Interrupted(Exception):
+    """Carries a KeyboardInterrupt past Typer, which would end without a word."""
 
 
 class Command(TyperCommand):
@@ -82,19 +88,21 @@ def options(
         bool, typer.Option("--version", callback=show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Learn to measure, speed up and distribute a Python program. Start with lessons/index.md."""
+    """Learn to measure, speed up and distribute a Python program.
+
+    Start with `pilab init DIR --course half-day`, and then `pilab read` in that folder.
+    """
 
 
 def interruptible(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer would end on Ctrl-C without a word."""
+    """The command, made to raise `Interrupted` when it is stopped."""
 
     @functools.wraps(command)
     def wrapper(*arguments: object, **keywords: object) -> None:
         try:
             command(*arguments, **keywords)
-        except KeyboardInterrupt:
-            complain("\nStopped by Ctrl-C.")
-            raise
+        except KeyboardInterrupt as interrupt:
+            raise Interrupted from interrupt
 
     return wrapper
 
@@ -125,18 +133,50 @@ def build_app(called: str = "") -> typer.Typer:
     return app
 
 
+def run(words: list[str]) -> NoReturn:
+    """A learner's commonest commands go round Typer's parser, which would double their time."""
+    called, arguments = words[0] if words else "", words[1:]
+    has_options = any(word.startswith("-") for word in arguments)
+    if has_options or len(arguments) > MOST_WORDS_AFTER.get(called, -1):
+        build_app(called)(prog_name="pilab")
+    else:
+        module = importlib.import_module(f"pilab.cli.{GROUPS['For learners'][called]}")
+        interruptible(module.command)(*arguments)
+    sys.exit(0)
+
+
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports make many objects, and none of them is garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal may lack a character of a report
+    stopping = Stopping()
     try:
-        build_app(sys.argv[1] if sys.argv[1:] else "")(prog_name="pilab")
+        stopping.listen()
+        try:
+            run(sys.argv[1:])
+        finally:
+            print(end="", flush=True)  # Output that a full disk refuses must fail here.
     except PilabError as error:
-        complain(str(error))
-        sys.exit(error.exit_code)
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
-        complain(f"{cause} {DISK_FIXES.get(error.errno or 0, '')}".strip())
+        fail(str(error), error, error.exit_code)
+    except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
+        discard_output(1)
         sys.exit(1)
+    except OSError as error:
+        fail(str(explained(error)), error, 1)
+    except Interrupted as error:
+        fail(f"\n{stopping.message}", error.__cause__, stopping.exit_code)
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(stopping.exit_code)
+
+
+def fail(message: str, error: BaseException | None, exit_code: int) -> NoReturn:
+    """End with the message, and with the notes that were added to the error on its way up."""
+    with suppress(OSError):
+        complain("\n".join([message, *getattr(error, "__notes__", [])]))
+    for number, stream in zip(STANDARD_OUTPUTS, (sys.stdout, sys.stderr), strict=True):
+        try:
+            print(end="", file=stream, flush=True)
+        except OSError:
+            discard_output(number)  # Python would try again as it exits, and print a traceback.
+    sys.exit(exit_code)

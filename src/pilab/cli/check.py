@@ -1,5 +1,6 @@
 """pilab check"""
 
+import sys
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -9,26 +10,24 @@ import typer
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.text import counted
 from pilab.cli.learning import (
-    check_and_show,
+    Name,
+    exercise_in_hand,
     progress_of,
-    report_to_class,
     show_mishaps,
     show_missing,
 )
 from pilab.cli.terminal import say
+from pilab.cli.updates import current_workspace
+from pilab.cli.verdicts import check_and_show, report_to_class, show_finished
 from pilab.course.exercises import Exercise, exercises_in, find_exercise
-from pilab.learn.attempts import attempt, exercise_to_check
+from pilab.course.syllabus import syllabus_of
+from pilab.learn.attempts import attempt
+from pilab.learn.finding import missing_files
 from pilab.learn.grader import Grader
-from pilab.learn.workspace import find_workspace, missing_files
 
 
 def command(
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[NAME]", help="An exercise's number, name or path. Default: the next unsolved."
-        ),
-    ] = None,
+    name: Name = None,
     every: Annotated[bool, typer.Option("--all", help="Check every exercise.")] = False,
     solutions: Annotated[
         bool,
@@ -41,46 +40,49 @@ def command(
     """
     if every and name is not None:
         raise UsageError("Both an exercise and --all were given.", "Give one or the other.")
-    workspace = find_workspace()
-    if solutions:
-        wanted = exercises_in(workspace) if name is None else [find_exercise(workspace, name)]
-        raise typer.Exit(0 if check_solutions(wanted) else 1)
-    if every:
-        raise typer.Exit(0 if check_all(workspace) else 1)
-    with progress_of(workspace) as progress:
-        exercise = exercise_to_check(workspace, progress, name)
-    if exercise is None:
-        say("Every exercise is solved. `pilab check --all` checks them again.", "bold green")
-        return
-    raise typer.Exit(0 if check_and_show(workspace, exercise) else 1)
+    with Grader() as grader:
+        grader.get_ready()
+        workspace = current_workspace()
+        if solutions:
+            wanted = exercises_in(workspace) if name is None else [find_exercise(workspace, name)]
+            passed = check_solutions(wanted, grader)
+        elif every:
+            passed = check_all(workspace, grader)
+        elif exercise := exercise_in_hand(workspace, name):
+            passed = check_and_show(workspace, exercise, grader)
+        else:
+            with progress_of(workspace) as progress:
+                show_finished(syllabus_of(workspace), progress)
+            passed = True
+    sys.exit(0 if passed else 1)
 
 
-def check_all(workspace: Path) -> bool:
+def check_all(workspace: Path, grader: Grader) -> bool:
     exercises = exercises_in(workspace)
     solved = 0
     for exercise in exercises:
-        problem = problem_with(workspace, exercise)
+        problem = problem_with(workspace, exercise, grader)
         show_line(exercise, problem)
-        solved += not problem
+        if not problem:
+            solved += 1
     say(f"\n{solved} of {len(exercises)} solved.", "bold")
     if solved < len(exercises):
-        say("To see why one fails: pilab check NUMBER")
+        say("To see why one fails: pilab check NAME")
     show_missing(missing_files(workspace))
     report_to_class(workspace)
     return solved == len(exercises)
 
 
-def check_solutions(exercises: list[Exercise]) -> bool:
-    """Nothing is recorded, and the learner's files are not read."""
+def check_solutions(exercises: list[Exercise], grader: Grader) -> bool:
+    """Check our answers. Nothing is recorded, and the learner's answers are not read."""
     passed = 0
-    with Grader() as grader:
-        for exercise in exercises:
-            failure = grader.grade(exercise, exercise.solution).failure
-            show_line(exercise, failure.sentence if failure else None)
-            if failure:
-                say(textwrap.indent(failure.message, "      "))
-            else:
-                passed += 1
+    for exercise in exercises:
+        failure = grader.grade(exercise, exercise.solution).failure
+        show_line(exercise, failure.sentence if failure else None)
+        if failure:
+            say(textwrap.indent(failure.message, "      "))
+        else:
+            passed += 1
     say(f"\n{passed} of {counted(len(exercises), 'solution')} passed here.", "bold")
     if passed < len(exercises):
         say("A right answer would fail in the same way. `pilab doctor` may find the cause.")
@@ -94,10 +96,10 @@ def show_line(exercise: Exercise, problem: str | None) -> None:
         say(f"pass  {exercise.name}", "green")
 
 
-def problem_with(workspace: Path, exercise: Exercise) -> str | None:
-    """An untouched starter is known to fail, so it is not run."""
+def problem_with(workspace: Path, exercise: Exercise, grader: Grader) -> str | None:
+    """Why the exercise is not solved, if it is not. An untouched starter is not run."""
     try:
-        made = attempt(workspace, exercise, grade_starter=False)
+        made = attempt(workspace, exercise, grade_starter=False, grader=grader)
     except PilabError as error:
         return str(error)
     show_mishaps(made.progress)

@@ -58,6 +58,7 @@ def command(
     from pilab.cluster.practice.caller import find_caller
     from pilab.cluster.practice.lifecycle import practice_cluster, run_on_head
 
+    # Unlike Ctrl-C, these do not reach the command on head, so there is no use in waiting for it.
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _frame: sys.exit(128 + received))
     caller = find_caller(PACED_ENVIRONMENT if is_paced else None)
@@ -76,7 +77,7 @@ def command(
 def described(plan: ClusterPlan) -> str:
     parts = [counted(len(plan.nodes), "node")]
     if plan.megabytes:
-        parts[0] += f" of {plan.megabytes} MB"
+        parts[0] += f" of {plan.megabytes} MiB"
     if plan.paced_share:
         parts.append(f"each paced at {plan.paced_share:.0%} of a core")
     if plan.link_megabits:

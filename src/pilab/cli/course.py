@@ -9,7 +9,8 @@ import typer
 
 from pilab.base.errors import PilabError
 from pilab.base.text import counted, printable
-from pilab.cli.terminal import console, errors, say
+from pilab.cli.consoles import console
+from pilab.cli.terminal import say
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The course's folder.")]
 
@@ -20,7 +21,7 @@ def command() -> None:
 
 def new(folder: Folder) -> None:
     """Make a small folder that lies over the stock lessons."""
-    from pilab.publish.authoring.scaffold import new_course
+    from pilab.authoring.scaffold import new_course
 
     show_added(folder, new_course(folder))
 
@@ -33,7 +34,7 @@ def exercise(
     ] = None,
 ) -> None:
     """Add a small exercise that works, for you to rewrite."""
-    from pilab.publish.authoring.scaffold import new_exercise
+    from pilab.authoring.scaffold import new_exercise
 
     show_added(folder, new_exercise(folder, name, lesson))
 
@@ -45,7 +46,7 @@ def copy(
     ],
 ) -> None:
     """Copy a stock lesson, program or exercise into the course, for you to edit."""
-    from pilab.publish.authoring.scaffold import copy_stock
+    from pilab.authoring.scaffold import copy_stock
 
     show_added(folder, copy_stock(folder, what))
 
@@ -53,15 +54,17 @@ def copy(
 def check(
     folder: Folder,
     run: Annotated[
-        bool, typer.Option("--run", "--blocks", help="Run every block of every lesson too.")
+        bool, typer.Option("--run", help="Run every block of every lesson too.")
     ] = False,
 ) -> None:
     """Try the course's links, starters and solutions, and show its timetable."""
     from rich.markdown import Markdown
 
-    from pilab.publish.authoring.review import review_course
+    from pilab.authoring.review import review_course
+    from pilab.cli.progress import showing_progress
 
-    review = review_course(folder, run, lambda step: errors.print(f"Trying {step}", style="dim"))
+    with showing_progress(in_logs=True) as progress:
+        review = review_course(folder, run, progress)
     say(f"\n{review.title}", "bold")
     console.print(Markdown(printable(review.timetable.as_markdown()), hyperlinks=True))
     for remark in review.remarks:

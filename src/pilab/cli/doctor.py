@@ -9,8 +9,10 @@ import typer
 from pilab.base.errors import UsageError
 from pilab.base.text import counted
 from pilab.cli.host_options import Hostfile, Hosts
-from pilab.cli.terminal import console, say
-from pilab.learn.workspace import find_workspace
+from pilab.cli.progress import showing_progress
+from pilab.cli.tables import TableRow, show_table
+from pilab.cli.terminal import say
+from pilab.learn.finding import find_workspace
 from pilab.mpi.hosts import chosen_hosts
 
 if TYPE_CHECKING:
@@ -39,8 +41,8 @@ def command(
         workspace = find_workspace()
     except UsageError:
         workspace = None
-    with console.status("Checking...") as status:
-        diagnosis = diagnose(chosen, workspace, timeout, lambda step: status.update(f"{step}..."))
+    with showing_progress() as progress:
+        diagnosis = diagnose(chosen, workspace, timeout, progress)
     show_what_works(diagnosis, workspace)
     show_problems(diagnosis)
     raise typer.Exit(1 if diagnosis.failed_hosts() else 0)
@@ -61,8 +63,10 @@ def show_what_works(diagnosis: "Diagnosis", workspace: Path | None) -> None:
         rows.append(("Optional", f"not installed: {', '.join(absent)}"))
     rows.append(("Workspace", str(workspace or "none here; `pilab init DIR` makes one")))
     several = len(diagnosis.facts) > 1
+    shares = diagnosis.pace.shares if diagnosis.pace else {}
     rows += [
-        (name if several else "Machine", machine(facts)) for name, facts in diagnosis.facts.items()
+        (name if several else "Machine", machine(facts, shares.get(facts.hostname)))
+        for name, facts in diagnosis.facts.items()
     ]
     if diagnosis.ranks:
         where = f" on {', '.join(diagnosis.ranks_on)}" if several else ""
@@ -71,16 +75,15 @@ def show_what_works(diagnosis: "Diagnosis", workspace: Path | None) -> None:
         )
     if diagnosis.job_scripts:
         rows.append(("Slurm", f"would accept {counted(len(diagnosis.job_scripts), 'job script')}"))
-    width = max(len(title) for title, _ in rows)
-    for title, text in rows:
-        say(f"{title:{width}}  {text}")
+    first, *others = rows
+    show_table(first, [TableRow(row) for row in others], left=(0, 1))
     say()
 
 
-def machine(facts: "Facts") -> str:
+def machine(facts: "Facts", share: float | None) -> str:
+    """Describe a host in one line. `share` is its part of a core, if it is a paced node."""
     from pilab.cluster.doctor.checks import size
 
-    share = facts.paced_share
     cores = f"paced at {100 * share:.3g}% of a core" if share else counted(facts.cores, "core")
     parts = [cores, f"{size(facts.memory)} of memory"]
     readings = facts.readings

@@ -1,26 +1,37 @@
 """pilab hint"""
 
-from rich.markdown import Markdown
+import re
+import textwrap
 
-from pilab.base.text import printable
-from pilab.cli.learning import Name, chosen, show_mishaps
-from pilab.cli.terminal import console, say
-from pilab.learn.attempts import reveal_hint
-from pilab.learn.workspace import find_workspace
+from pilab.cli.learning import Name, exercise_meant, show_mishaps
+from pilab.cli.terminal import paragraph, say
+from pilab.cli.updates import current_workspace
+from pilab.learn.hints import reveal_hint
 
 
 def command(name: Name = None) -> None:
     """Show one more hint for an exercise."""
-    workspace = find_workspace()
-    exercise = chosen(workspace, name)
+    workspace = current_workspace()
+    exercise = exercise_meant(workspace, name)
     total = len(exercise.hints())
     hints, progress = reveal_hint(workspace, exercise)
     for number, hint in enumerate(hints, 1):
-        say(f"{exercise.name}, hint {number} of {total}", "bold")
-        console.print(Markdown(printable(hint)))
-        say()
+        say(f"{exercise.title}: hint {number} of {total}", "bold")
+        show_markdown(hint)
     show_mishaps(progress)
     if len(hints) < total:
-        say(f"For another: pilab hint {exercise.number}")
+        say(f"For another: pilab hint {exercise.topic}")
     else:
-        say(f"That was the last hint. To see the answer: pilab solution {exercise.number}")
+        say(f"That was the last hint. To see the answer: pilab solution {exercise.topic}")
+
+
+def show_markdown(text: str) -> None:
+    """Wrap its paragraphs and indent its code. A full renderer would double the time of a hint."""
+    for place, piece in enumerate(re.split(r"^```.*$", text, flags=re.MULTILINE)):
+        if place % 2:
+            say(textwrap.indent(piece.strip("\n"), "    ") + "\n", "cyan")
+            continue
+        for block in filter(str.strip, piece.split("\n\n")):
+            for item in re.split(r"\n(?= *(?:[-*|]|\d+\.) )", block.strip("\n")):
+                paragraph(item)
+            say()

@@ -9,7 +9,6 @@ Hosts = Annotated[
     str | None,
     typer.Option(
         "--hosts",
-        "--host",
         metavar="A,B",
         help="Hosts to use, such as node01,node02:4. Default: this machine, or the Slurm job's.",
     ),

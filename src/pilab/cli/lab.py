@@ -4,10 +4,11 @@ import os
 
 import typer
 
-from pilab.base.processes import tool_environment
+from pilab.cli.changes import show_update
 from pilab.cli.course_option import Course
-from pilab.learn.workspace import find_workspace, init_workspace
-from pilab.publish.lab import lab_command
+from pilab.cli.updates import current_workspace
+from pilab.learn.workspace import init_workspace
+from pilab.publish.lab import lab_command, lab_environment
 
 CONTEXT_SETTINGS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
@@ -17,7 +18,7 @@ def command(context: typer.Context, course: Course = None) -> None:
 
     Any other option, such as `--no-browser` or `--port 8890`, goes to JupyterLab.
     """
-    workspace = find_workspace()
+    workspace = current_workspace()
     arguments = [*lab_command(workspace), *context.args]
-    init_workspace(workspace, course)
-    os.execve(arguments[0], arguments, tool_environment())
+    show_update(init_workspace(workspace, course))
+    os.execve(arguments[0], arguments, lab_environment())

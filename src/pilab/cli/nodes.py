@@ -3,22 +3,19 @@
 import json
 import statistics
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from rich.progress import Progress
-from rich.table import Table
 
 from pilab.base.errors import UsageError
-from pilab.base.text import counted, printable
 from pilab.cli.host_options import Hostfile, Hosts
-from pilab.cli.terminal import console, errors, say, shown
-from pilab.measure.nodes import open_survey, survey_nodes
+from pilab.cli.progress import showing_progress
+from pilab.cli.tables import TableRow, show_table
+from pilab.cli.terminal import as_typed, say
+from pilab.measure.nodes import SurveyResult, open_survey, survey_nodes
 from pilab.mpi.hosts import chosen_hosts
 
-if TYPE_CHECKING:
-    from pilab.measure.nodes.statistics import NodeFindings
-    from pilab.measure.nodes.survey import Survey
+STYLES = {"fault": "bold red", "sound": "bold green", "warning": "yellow", "note": None}
 
 
 def command(
@@ -47,44 +44,42 @@ def command(
         result = open_survey(replot)
     else:
         chosen = chosen_hosts(hosts, hostfile)
-        with Progress(
-            console=errors, transient=True, refresh_per_second=1, disable=not errors.is_terminal
-        ) as bar:
-            task = bar.add_task("Rounds", total=rounds)
-            result = survey_nodes(chosen, rounds, take_turns, lambda: bar.advance(task))
+        with showing_progress() as progress:
+            result = survey_nodes(chosen, rounds, take_turns, progress)
     if as_json:
         print(json.dumps(result.as_json(), indent=1), flush=True)
     else:
-        console.print(table_of(result.survey, result.findings))
-        say()
-        for text, style in findings(result.survey, result.findings):
-            say(text, style)
+        show(result)
     kept = result.draw(plot)
     if not as_json:
-        earlier = f" (the earlier one is kept as {shown(kept)})" if kept else ""
-        say(f"Plot: {shown(plot)}{earlier}")
+        earlier = f" (the earlier one is kept as {as_typed(kept)})" if kept else ""
+        say(f"Plot: {as_typed(plot)}{earlier}")
     if result.stopped:
         raise result.stopped
 
 
-def table_of(survey: "Survey", verdict: "NodeFindings") -> Table:
-    standings = verdict.standings
+def show(result: SurveyResult) -> None:
+    from pilab.measure.nodes.wording import remarks_on
+
+    survey, nodes = result.survey, result.findings.nodes
     columns = {
-        "Node": [printable(each.name) for each in standings],
-        "Million darts/s": [f"{each.speed / 1e6:.1f}" for each in standings],
-        "Against others": [change(each.ratio) for each in standings],
-        "Interval": [" to ".join(map(change, each.interval or ())) for each in standings],
-        "End/start": [change(each.late_ratio) for each in standings],
+        "Node": [each.name for each in nodes],
+        "Million darts/s": [f"{each.speed / 1e6:.1f}" for each in nodes],
+        "Against others": [change(each.ratio) for each in nodes],
+        "Interval": [" to ".join(map(change, each.interval or ())) for each in nodes],
+        "End/start": [change(each.late_ratio) for each in nodes],
         "Peak °C": [summary(node.celsius, peak=True) for node in survey.nodes],
         "MHz": [summary(node.megahertz, peak=False) for node in survey.nodes],
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
-    table = Table(box=None, pad_edge=False)
-    for title in columns:
-        table.add_column(title, justify="left" if title == "Node" else "right", overflow="fold")
-    for each, *cells in zip(standings, *columns.values(), strict=True):
-        table.add_row(*cells, style="red" if each.slow or each.fading else None)
-    return table
+    rows = [
+        TableRow(cells, "red" if each.slow or each.fading else None)
+        for each, *cells in zip(nodes, *columns.values(), strict=True)
+    ]
+    show_table(list(columns), rows, left=[0])
+    say()
+    for remark in remarks_on(survey, result.findings):
+        say(remark.text, STYLES[remark.kind])
 
 
 def change(ratio: float | None) -> str:
@@ -94,35 +89,3 @@ def change(ratio: float | None) -> str:
 def summary(readings: list[float | None], peak: bool) -> str:
     known = [reading for reading in readings if reading is not None]
     return f"{max(known) if peak else statistics.median(known):.0f}" if known else ""
-
-
-def findings(survey: "Survey", verdict: "NodeFindings") -> list[tuple[str, str | None]]:
-    from pilab.measure.nodes.statistics import least_rounds
-
-    rounds, least = counted(len(survey.seconds), "round"), least_rounds(len(survey.nodes))
-    lines: list[tuple[str, str | None]] = []
-    for each in verdict.standings:
-        if each.slow:
-            text = f"Slow: {each.name} runs at {each.ratio:.0%} of the others' speed."
-            lines.append((text, "bold red"))
-        if each.fading:
-            text = f"Fades: {each.name} ended at {each.late_ratio:.0%} of its first speed."
-            lines.append((text, "bold red"))
-    if len(survey.nodes) == 1:
-        lines.append(("One node has no others to be compared with: name some with --hosts.", None))
-    elif verdict.detectable is None:
-        lines.append((f"With {rounds} no node can be judged: use at least {least}.", "yellow"))
-    else:
-        if not verdict.slow:
-            lines.append(("No node is consistently slow.", "bold green"))
-        seen = f"These {rounds} could show a node that is {verdict.detectable:.1%} slow."
-        lines.append((f"{seen} For a finer test, add --rounds.", None))
-    if not verdict.fading_tested:
-        lines.append((f"To tell whether a node fades takes at least {3 * least} rounds.", None))
-    elif not verdict.fading:
-        lines.append((f"No node faded in {survey.seconds[-1]:.0f} s. Heat can take minutes.", None))
-    if any(node.shared for node in survey.nodes):
-        lines.append(("Nodes that share a machine's cores took turns.", None))
-    if any(node.paced for node in survey.nodes):
-        lines.append(("Paced nodes each have a share of a core: these are no Pi's speeds.", None))
-    return lines

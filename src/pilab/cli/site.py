@@ -8,6 +8,7 @@ import typer
 from pilab.base.text import counted
 from pilab.cli.course_option import Course
 from pilab.cli.terminal import complain, say
+from pilab.course.material import INSTRUCTOR_ONLY
 
 
 def command(
@@ -29,8 +30,11 @@ def command(
     from pilab.publish.site.build import build_site
     from pilab.publish.sources import chosen_material
 
-    with chosen_material(course) as root:
+    with chosen_material(course, instructor) as root:
+        missing = [page for page in INSTRUCTOR_ONLY if instructor and not (root / page).is_file()]
         site = build_site(root, folder, instructor)
+    for page in missing:
+        complain(f"{page} is not on this machine, so the site lacks it.")
     for problem in site.problems:
         complain(problem)
     decks = counted(site.deck_count, "slide deck")

@@ -1,30 +1,34 @@
 """pilab watch"""
 
 from pilab.base.errors import PilabError
-from pilab.cli.learning import Name, check_and_show, progress_of
-from pilab.cli.terminal import complain, console, say
-from pilab.course.exercises import exercises_in, find_exercise
+from pilab.cli.learning import Name, exercise_in_hand
+from pilab.cli.terminal import clear_screen, complain, say
+from pilab.cli.updates import current_workspace
+from pilab.cli.verdicts import check_and_show
+from pilab.course.exercises import exercises_in
+from pilab.learn.grader import Grader
 from pilab.learn.watch import saved_answers
-from pilab.learn.workspace import find_workspace
 
 WATCHING = "\nWatching: save any exercise to check it. Ctrl-C ends this."
 
 
 def command(name: Name = None) -> None:
     """Check each exercise whenever you save it."""
-    workspace = find_workspace()
+    workspace = current_workspace()
     exercises = exercises_in(workspace)
-    with progress_of(workspace) as progress:
-        first = progress.current(exercises) if name is None else find_exercise(workspace, name)
+    first = exercise_in_hand(workspace, name)
     if first is None:
         say(WATCHING, "dim")
     try:
-        for exercise in saved_answers(exercises, first):
-            console.clear()
-            try:
-                check_and_show(workspace, exercise)
-            except PilabError as error:
-                complain(str(error))
-            say(WATCHING, "dim")
+        with Grader() as grader:
+            grader.get_ready()
+            for exercise in saved_answers(exercises, first):
+                clear_screen()
+                try:
+                    check_and_show(workspace, exercise, grader)
+                except PilabError as error:
+                    complain(str(error))
+                say(WATCHING, "dim")
+                grader.get_ready()
     except KeyboardInterrupt:
         say("\nStopped watching.")

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pilab.base.errors import PilabError, UsageError
-from pilab.course.exercises import Exercise, exercises_in, find_exercise
-from pilab.learn.grader import Verdict, grade
+from pilab.base.errors import PilabError
+from pilab.course.exercises import Exercise
+from pilab.learn.grader import Grader, grade
+from pilab.learn.manifest import is_as_shipped
 from pilab.learn.progress import Progress, open_progress
-from pilab.learn.workspace import is_as_shipped
+from pilab.learn.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -19,30 +20,9 @@ class Attempt:
     misnamed: Path | None  # a newer file that may be the answer, saved under another name
 
 
-def exercise_to_check(workspace: Path, progress: Progress, name: str | None) -> Exercise | None:
-    """The exercise named, or else the first unsolved one in the course's order."""
-    if name is not None:
-        return find_exercise(workspace, name)
-    return progress.next_unsolved(exercises_in(workspace))
-
-
-def exercise_in_hand(workspace: Path, progress: Progress, name: str | None) -> Exercise:
-    """The exercise named, or else the one being worked on."""
-    if name is not None:
-        return find_exercise(workspace, name)
-    if exercise := progress.current(exercises_in(workspace)):
-        return exercise
-    raise UsageError("Every exercise is solved.", "Name the one that you mean.")
-
-
-def exercise_after(workspace: Path, progress: Progress, exercise: Exercise) -> Exercise | None:
-    """What to do next: an unsolved exercise later in the course, or else one that was skipped."""
-    exercises = exercises_in(workspace)
-    later = exercises[exercises.index(exercise) + 1 :]
-    return progress.next_unsolved(later) or progress.next_unsolved(exercises)
-
-
-def attempt(workspace: Path, exercise: Exercise, *, grade_starter: bool = True) -> Attempt:
+def attempt(
+    workspace: Path, exercise: Exercise, *, grade_starter: bool = True, grader: Grader | None = None
+) -> Attempt:
     """Check the learner's file, and record the verdict if they have changed it."""
     untouched = exercise.is_untouched() or is_as_shipped(workspace, exercise.answer)
     misnamed = exercise.misnamed_answer()
@@ -52,21 +32,16 @@ def attempt(workspace: Path, exercise: Exercise, *, grade_starter: bool = True) 
             f"Rename it to {exercise.answer.name}, or move it away if it is not your answer. "
             'Some editors add ".txt" unless you save as type "All files".',
         )
-    verdict = grade(exercise) if grade_starter or not untouched else None
+    verdict = None
+    if grade_starter or not untouched:
+        verdict = grader.grade(exercise) if grader else grade(exercise)
     with open_progress(workspace) as progress:
         if verdict and (verdict.passed or not untouched):
             progress.of(exercise).record(verdict)
+        elif verdict:
+            progress.of(exercise).record_starter()
         else:
             progress.of(exercise).start_again()
         if grade_starter:
             progress.last_checked = exercise.name
     return Attempt(verdict, progress, misnamed)
-
-
-def reveal_hint(workspace: Path, exercise: Exercise) -> tuple[list[str], Progress]:
-    """The hints so far, and one more. If the count cannot be saved, all of them."""
-    hints = exercise.hints()
-    with open_progress(workspace) as progress:
-        standing = progress.of(exercise)
-        standing.hints = min(standing.hints + 1, len(hints))
-    return hints if progress.unsaved else hints[: standing.hints], progress

@@ -1,5 +1,6 @@
 """Runs an exercise's checks and gives a verdict."""
 
+import errno
 import json
 import os
 import select
@@ -7,46 +8,38 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import running, tail, tool_environment
+from pilab.base.processes import running, tail, tool_environment, wait_for
+from pilab.base.records import typed
 from pilab.base.text import last_lines
 from pilab.course.exercises import RESTORE, Exercise
+from pilab.learn.old_checks import checks_to_run
+from pilab.learn.verdict import Check, Verdict
 
 TIME_LIMIT_SECONDS = 300
+GET_READY = "\n"  # This request has no reply.
 
 
 @dataclass(frozen=True)
-class Check:
-    name: str
-    outcome: str  # passed, failed, skipped, or waiting behind a failure
-    message: str
+class GradingRequest:
+    """What the grader asks of its child. `Grader.grade` explains the fields."""
 
-    @property
-    def sentence(self) -> str:
-        return as_sentence(self.name)
+    checks: str
+    answer: str
+    warm: bool
+    time_scale: float
 
 
 @dataclass(frozen=True)
-class Verdict:
-    exercise: Exercise
+class GradingReply:
+    """What the child found. With no checks in it, they could not be run."""
+
     checks: list[Check]
-
-    @property
-    def failure(self) -> Check | None:
-        """The first check that did not pass."""
-        return next((check for check in self.checks if check.outcome != "passed"), None)
-
-    @property
-    def passed(self) -> bool:
-        return self.failure is None
-
-
-def as_sentence(check_name: str) -> str:
-    return check_name.removeprefix("test_").replace("_", " ")
+    disk_full: bool = False
 
 
 class Grader:
@@ -63,9 +56,15 @@ class Grader:
     def __exit__(self, kind: object, *_: object) -> None:
         if self._child and self._child.stdin and kind is None:
             self._child.stdin.close()  # it then lets MPI finish
-            with suppress(subprocess.TimeoutExpired):
-                self._child.wait(10)
+            wait_for(self._child, 10)
         self._stop()
+
+    def get_ready(self) -> None:
+        """Have the children for the next answer start now, so that its verdict comes sooner."""
+        with suppress(PilabError, OSError):  # `grade` meets the same fault, and explains it.
+            child = self._child or self._start()
+            assert child.stdin
+            os.write(child.stdin.fileno(), GET_READY.encode())
 
     def grade(
         self,
@@ -81,31 +80,40 @@ class Grader:
         but one that changes NumPy or leaves a thread running can upset the next.
         """
         exercise.require(exercise.checks)
-        request = {
-            "checks": str(exercise.checks.absolute()),
-            "answer": str((answer or exercise.answer).absolute()),
-            "warm": warm and exercise == self._last,
-            "time_scale": time_scale,
-        }
-        self._last = exercise
+        answer_path = str((answer or exercise.answer).absolute())
+        warm, self._last = warm and exercise == self._last, exercise
+        try:
+            with checks_to_run(exercise) as checks:
+                request = GradingRequest(str(checks.absolute()), answer_path, warm, time_scale)
+                return Verdict(exercise, self._run(request))
+        except BaseException as error:
+            self._stop()
+            from pilab.checks.disk import DISK_IS_FULL, MAKE_ROOM, is_no_room  # It is slow to load.
+
+            if is_no_room(error):
+                raise PilabError(DISK_IS_FULL, MAKE_ROOM) from error
+            raise
+
+    def _run(self, request: GradingRequest) -> list[Check]:
         child = self._child or self._start()
         assert child.stdin and child.stdout
         with suppress(BrokenPipeError):
-            os.write(child.stdin.fileno(), json.dumps(request).encode() + b"\n")
-        in_time = select.select([child.stdout], [], [], TIME_LIMIT_SECONDS)[0]
-        if in_time and (found := json.loads(child.stdout.readline() or "{}")):
-            return Verdict(exercise, [Check(name, *outcome) for name, outcome in found.items()])
-        details = last_lines(tail(self._log), 6)
-        self._stop()
-        if not in_time:
+            os.write(child.stdin.fileno(), json.dumps(asdict(request)).encode() + b"\n")
+        if not select.select([child.stdout], [], [], TIME_LIMIT_SECONDS)[0]:
             raise PilabError(
-                f"The checks in {exercise.checks} were still running after {TIME_LIMIT_SECONDS} s.",
+                f"The checks in {request.checks} were still running after {TIME_LIMIT_SECONDS} s.",
                 "Close other programs, and try again.",
             )
+        if line := child.stdout.readline():
+            reply = typed(json.loads(line), GradingReply, "The checks' reply")
+            if reply.disk_full:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            if reply.checks:
+                return reply.checks
         raise PilabError(
-            f"The checks in {exercise.checks} did not run.",
+            f"The checks in {request.checks} did not run.",
             f"If that file was changed, move it away. {RESTORE}",
-            details=details,
+            details=last_lines(tail(self._log), 6),
         )
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -116,7 +124,7 @@ class Grader:
         self._log = self._stack.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
         self._child = self._stack.enter_context(
             running(
-                [sys.executable, "-Pc", "from pilab.learn.recorder import serve; serve()"],
+                [sys.executable, "-Pm", "pilab.learn.grading_child"],
                 env=environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -131,7 +139,7 @@ class Grader:
 
 
 def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """In memory if the disk is full, since a Pi has one card for /tmp and the home folder."""
+    """Make a temporary folder, in memory if the disk is full: a Pi has one card for everything."""
     with suppress(OSError):
         return tempfile.TemporaryDirectory(prefix="pl", ignore_cleanup_errors=True)
     try:

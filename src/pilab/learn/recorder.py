@@ -1,80 +1,68 @@
-"""The child that runs pytest for the grader, and the plugin that writes down how each check went.
+"""Runs one answer's checks under pytest, and writes down how each of them went."""
 
-It reads one request a line, and answers each with a line, both in JSON.
-"""
-
-import json
 import os
-import signal
 import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from pilab.checks.plugin import SHARED_POOL
+from pilab.checks.disk import is_no_room
+from pilab.checks.plugin import FOUND_DISK_FULL, SHARED_POOL
 from pilab.checks.sandbox.pool import SandboxPool
+from pilab.learn.grader import GradingReply, GradingRequest
+from pilab.learn.verdict import Check
 
 PYTEST_OPTIONS = (
     *("-xq", "--assert=plain", "--import-mode=importlib", "--capture=no", "--tb=short"),
     *("--noconftest", "-c", os.devnull, "--rootdir=.", "--confcutdir=."),
-    *("-p", "pilab.checks.plugin", "-p", "pilab.learn.recorder"),
+    *("-p", "pilab.checks.plugin"),
     *(f"-pno:{name}" for name in ("cacheprovider", "unraisableexception", "faulthandler")),
 )
 
-_outcomes: dict[str, tuple[str, str]] = {}
-_pool = SandboxPool()
+
+class _Recorder:
+    """The pytest plugin for one answer."""
+
+    def __init__(self, pool: SandboxPool, scratch: str) -> None:
+        self._pool, self._scratch = pool, scratch
+        self.checks: dict[str, Check] = {}
+        self.disk_full = False
+
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        parser.addoption("--answer", type=Path)
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        session.config.stash[SHARED_POOL] = self._pool
+        os.chdir(self._scratch)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self.checks[item.name] = Check(item.name, "waiting", "")
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" or not report.passed:
+            name = report.nodeid.partition("::")[2]
+            skipped = report.longrepr[2] if isinstance(report.longrepr, tuple) else None
+            self.checks[name] = Check(name, report.outcome, skipped or report.longreprtext)
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.disk_full |= is_no_room(excinfo.value)
+
+    def pytest_unconfigure(self, config: pytest.Config) -> None:
+        self.disk_full |= FOUND_DISK_FULL in config.stash
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--answer", type=Path)
-    parser.addoption("--outcomes", type=Path)
-    parser.addoption("--scratch", type=Path)
-
-
-def pytest_collection_finish(session: pytest.Session) -> None:
-    if scratch := session.config.getoption("scratch"):
-        session.config.stash[SHARED_POOL] = _pool
-        os.chdir(scratch)
-
-
-def pytest_itemcollected(item: pytest.Item) -> None:
-    _outcomes[item.name] = ("waiting", "")
-
-
-def pytest_runtest_logreport(report: pytest.TestReport) -> None:
-    if report.when == "call" or not report.passed:
-        skipped = report.longrepr[2] if isinstance(report.longrepr, tuple) else None
-        _outcomes[report.nodeid.partition("::")[2]] = (
-            report.outcome,
-            skipped or report.longreprtext,
-        )
-
-
-def pytest_unconfigure(config: pytest.Config) -> None:
-    if outcomes := config.getoption("outcomes"):
-        outcomes.write_text(json.dumps(_outcomes))
-
-
-def _run_checks(checks: Path, answer: str) -> None:
-    _outcomes.clear()
+def run_checks(request: GradingRequest, pool: SandboxPool) -> GradingReply:
+    checks = Path(request.checks)
     sys.modules.pop(checks.stem, None)  # the file may have changed
     os.chdir(checks.parent)  # pytest takes brackets in a whole path for parameters
-    with tempfile.TemporaryDirectory(prefix="pilab-") as scratch:
-        places = [f"--answer={answer}", f"--scratch={scratch}", f"--basetemp={scratch}/tmp"]
-        pytest.main([checks.name, *PYTEST_OPTIONS, *places])
-
-
-def serve() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that MPI is cleared away
-    with open(os.dup(1), "w") as replies:
-        os.dup2(2, 1)
-        try:
-            for request in map(json.loads, sys.stdin):
-                if not request["warm"]:
-                    _pool.close()
-                _pool.time_scale = request["time_scale"]
-                _run_checks(Path(request["checks"]), request["answer"])
-                print(json.dumps(_outcomes), file=replies, flush=True)
-        finally:
-            _pool.close()
+    try:
+        with tempfile.TemporaryDirectory(prefix="pilab-") as scratch:
+            recorder = _Recorder(pool, scratch)
+            places = [f"--answer={request.answer}", f"--basetemp={scratch}/tmp"]
+            pytest.main([checks.name, *PYTEST_OPTIONS, *places], plugins=[recorder])
+    except OSError as error:
+        if not is_no_room(error):
+            raise
+        return GradingReply([], disk_full=True)
+    return GradingReply(list(recorder.checks.values()), recorder.disk_full)

@@ -78,12 +78,12 @@ def test_it_catches_mpichs_launcher_with_open_mpis_library(tmp_path):
 @pytest.mark.slow
 def test_it_catches_a_memory_limit_that_is_too_low(tmp_path):
     require("prlimit")
-    command = ["prlimit", f"--data={250 * 2**20}", *PILAB, "doctor"]
+    command = ["prlimit", f"--data={250 * 10**6}", *PILAB, "doctor"]
     finished = run(command, cwd=tmp_path, env=launch_environment(), timeout=120)
     assert_fails_with(finished, "Too little memory: 250 MB")
 
 
-@pytest.mark.slow
+@pytest.mark.rare
 def test_it_catches_a_line_profiler_that_is_too_old(tmp_path):
     install = ["install", "--no-deps", "--target", tmp_path, "line_profiler==4.1.3"]
     installed = run([sys.executable, "-m", "pip", *install], timeout=300)

@@ -47,7 +47,6 @@ def assert_found(finished, **expected):
         assert re.search(pattern, said[host], re.DOTALL), finished.stdout
 
 
-@pytest.mark.mpi
 @pytest.mark.placement
 def test_a_healthy_cluster_passes_by_ssh_and_in_slurm_jobs(workspace):
     (workspace / "hosts").write_bytes(
@@ -153,17 +152,18 @@ def test_a_name_on_127_0_1_1_and_clocks_that_are_apart(workspace):
 
 @pytest.mark.parametrize(
     ("memory", "finding"),
-    [("256MB", "FAIL.*Too little memory: 256 MB"), ("512MB", "^warn.*512 MB")],
+    [("256MB", "FAIL.*Too little memory: 268 MB"), ("512MB", "^warn.*536 MB")],
 )
 def test_a_node_with_little_memory(workspace, memory, finding):
     options = ["--nodes", 1, "--memory", memory]
     assert_found(
         on_cluster("pilab doctor --timeout 120 --hosts node01", *options, cwd=workspace),
         node01=finding,
-        head="too few working nodes for .*code/mpi_job.sh",
+        head="too few working nodes or cores for .*code/mpi_job.sh",
     )
 
 
+@pytest.mark.rare
 def test_a_node_with_a_32_bit_python(workspace):
     if not PYTHON_32.exists():
         pytest.skip("run .ci/fetch-arm for a 32-bit Python")
@@ -214,6 +214,20 @@ def test_nodes_with_no_real_memory_fail_since_slurm_would_refuse_every_job(works
         assert refusal in cluster.run("sbatch code/mpi_job.sh").stderr
         finished = cluster.run("pilab doctor --timeout 120")
     assert_found(finished, head="^FAIL.*refuse.*code/mpi_job.sh.*Add RealMemory")
+
+
+def test_what_cannot_be_seen_in_a_job_script_is_named(workspace):
+    text = (workspace / "code/mpi_job.sh").read_text()
+    for name, content in {
+        "hard": text.replace("#SBATCH ", "#SBATCH\xa0").encode(),
+        "wide": text.encode("utf-16"),
+        "marked": text.encode("utf-8-sig"),
+        "windows": text.replace("\n", "\r\n").encode(),
+    }.items():
+        (workspace / f"code/{name}.sh").write_bytes(content)
+    said = findings(on_cluster("pilab doctor --timeout 120", cwd=workspace))["head"]
+    for cause in ("hard.sh has a non-breaking", "wide.sh is not UTF-8", "marked.sh starts", "CRLF"):
+        assert cause in said
 
 
 def test_a_slurm_that_does_not_answer_is_a_warning(workspace):

@@ -1,7 +1,7 @@
 """The job scripts and launch commands that we ship, on the practice cluster, faults included.
 
 Slurm takes half a minute to notice a time limit or a lost node. So the first test sets those
-faults going on a cluster of their own, and the last ones see what became of them.
+faults going on a cluster of their own, and the last ones see what became of them. They are rare.
 """
 
 import os
@@ -115,6 +115,7 @@ def ending(cluster, job):
         return re.search(r"JobState=(\w+)", shown)[1], output.read()
 
 
+@pytest.mark.rare
 def test_the_job_script_reports_its_place_while_it_runs(doomed, home):
     _, jobs = doomed
     output = (home / f"work/doomed-{jobs['out of time']}.out").read_text()
@@ -197,18 +198,19 @@ def test_a_killed_rank_ends_the_job_with_a_message(cluster):
 def test_a_killed_rank_ends_mpirun_with_a_message(cluster):
     with ThreadPoolExecutor() as pool:
         launched = pool.submit(cluster.run, f"{MPIRUN} {ENDLESS}")
-        throwing_darts(cluster)[1].kill()
+        throwing_darts(cluster, NODES[:2])[1].kill()
     finished = launched.result()
     assert not finished.ok and "timeout: sending" not in finished.stderr
     assert re.search(KILLED, finished.stdout + finished.stderr)
     assert eventually(lambda: not ranks_on(cluster, *NODES))
 
 
+@pytest.mark.rare
 @pytest.mark.mpi
 def test_a_cut_link_ends_mpirun_with_a_message(home):
     with open_cluster(cwd=home, user=ordinary_user()) as cluster, ThreadPoolExecutor() as pool:
         launched = pool.submit(cluster.run, f"{MPIRUN} {ENDLESS}")
-        throwing_darts(cluster)[1].suspend()
+        throwing_darts(cluster, NODES[:2])[1].suspend()
         cluster.as_root("node02", CUT_LINK)
         # `timeout` takes SIGALRM to mean that its time is up, which saves two minutes here.
         ours = os.readlink(f"/proc/{cluster.pids['head']}/ns/pid")
@@ -223,8 +225,9 @@ def test_a_cut_link_ends_mpirun_with_a_message(home):
         assert eventually(lambda: not ranks_on(cluster, "node01", "node03"))
 
 
+@pytest.mark.rare
 def test_thirty_jobs_get_through_three_nodes_under_the_guides_limits(home):
-    guide = (ROOT / "docs/instructor-guide.md").read_text()
+    guide = (ROOT / "docs/lesson-notes.md").read_text()
     limits = " ".join(re.findall(r"\b(?:DefMemPerCPU|DefaultTime|MaxTime)=\d+", guide))
     # Four jobs fill the nodes, and run MPI side by side. The rest only try the queue.
     (idle := home / "work/idle").mkdir()
@@ -242,6 +245,7 @@ def test_thirty_jobs_get_through_three_nodes_under_the_guides_limits(home):
     assert (outputs.count("ended with status 0"), outputs.count("pi is")) == (30, 4)
 
 
+@pytest.mark.rare
 @pytest.mark.parametrize(
     ("fate", "state", "words", "cleared"),
     [

@@ -116,6 +116,14 @@ def test_a_missing_controller_is_named_with_the_ways_round_it(tmp_path, offered,
     assert plan_groups(plan(memory="none"), own, tmp_path) == []
 
 
+def test_in_a_container_the_advice_is_not_the_line_that_the_kernel_refuses(tmp_path):
+    own = v2_tree(tmp_path, "cpu memory", {"": ""})
+    (tmp_path / "cgroup.type").write_text("domain")
+    with pytest.raises(PilabError, match=r"--memory none.*--cgroupns=host") as caught:
+        plan_groups(plan(), own, tmp_path)
+    assert "subtree_control" not in str(caught.value)
+
+
 def test_v1_groups_go_under_the_callers_own(tmp_path):
     (tmp_path / "memory/job").mkdir(parents=True)
     own = "4:memory:/job\n2:cpu,cpuacct:/outside/this/container\n0::/\n"

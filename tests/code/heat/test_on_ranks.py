@@ -14,7 +14,7 @@ from pilab.mpi.launch import launch_command
 from tests.support.cluster import on_cluster
 from tests.support.commands import ROOT, eventually, python
 
-pytestmark = [pytest.mark.mpi, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 PROGRAM = ROOT / "code/mpi_heat.py"
 IN_CODE = {"PYTHONPATH": str(PROGRAM.parent)}
 # Starting ranks is what takes the time, so one launch runs several command lines.
@@ -53,6 +53,7 @@ def saved(tmp_path_factory):
     return (folder / "saved").read_bytes()
 
 
+@pytest.mark.mpi
 @pytest.mark.parametrize(
     ("program", "ranks"), [("mpi_heat", 1), ("mpi_heat", 3), ("mpi_heat", 5), ("overlap_heat", 3)]
 )
@@ -70,6 +71,13 @@ def test_any_ranks_give_the_serial_bits(program, ranks, saved, serial, plate_aft
         assert serial.report("mpi", [whole], steps, 0, 0).splitlines()[0] in text
     assert [re.search(r"computed (\d+)", text)[1] for _, text in outcomes[-3:]] == ["0", "11", "9"]
     assert not list(tmp_path.rglob("*.part*"))
+
+
+def test_a_checkpoint_from_release_0_2_0_is_resumed(plate_after, tmp_path):
+    (tmp_path / "saved").write_bytes((ROOT / "tests/code/heat/checkpoint-0.2.0.npy").read_bytes())
+    [[status, text]] = run_each(1, tmp_path, "5 30 --checkpoint saved")
+    assert status == 0 and "resuming from step 20" in text
+    assert np.array_equal(np.load(tmp_path / "saved"), plate_after(5, 30))
 
 
 def test_a_checkpoint_that_does_not_suit_is_refused_once_and_kept(saved, tmp_path):
@@ -107,6 +115,7 @@ def test_bad_input_gets_one_message(tmp_path):
         assert status and text.count(message) == 1, text
 
 
+@pytest.mark.mpi
 def test_a_write_that_fails_on_one_rank_keeps_the_old_checkpoint(saved, tmp_path):
     (tmp_path / "saved").write_bytes(saved)
     limit = """import resource; from mpi4py import MPI
@@ -127,6 +136,7 @@ def test_a_stop_file_makes_the_run_save_and_end(saved, plate_after, tmp_path):
     assert np.array_equal(np.load(tmp_path / "saved"), plate_after(11, 50))
 
 
+@pytest.mark.mpi
 @pytest.mark.parametrize("moment", ["heat.saving.write_at", "os.replace"])
 def test_a_kill_in_the_middle_of_a_save_loses_nothing(moment, saved, plate_after, tmp_path):
     (tmp_path / "saved").write_bytes(saved)
@@ -165,6 +175,7 @@ def test_the_film_shows_a_missing_halo(tmp_path):
     assert np.abs(last_frame() - last_frame("--no-halo")).max() > 20
 
 
+@pytest.mark.rare
 @pytest.mark.cluster
 def test_a_plate_too_large_for_one_node_runs_saves_and_resumes_on_five(plate_after, tmp_path):
     """One copy of the plate, 135 MB, is more than a node has."""
@@ -179,12 +190,14 @@ def test_a_plate_too_large_for_one_node_runs_saves_and_resumes_on_five(plate_aft
 
 
 @pytest.mark.cluster
+@pytest.mark.mpi
 def test_a_folder_that_the_nodes_do_not_share_is_refused():
     heat = f'"{sys.executable}" "{PROGRAM}" 9 1e15 --save /dev/shm/plate.npy'
     finished = on_cluster(f"mpirun -n 2 --host node01,node02 {heat}", "--nodes", 2)
     assert not finished.ok and finished.stderr.count("node02 does not see the same folder") == 1
 
 
+@pytest.mark.rare
 @pytest.mark.cluster
 def test_a_warned_job_saves_and_submits_the_next(workspace):
     """Slurm's own warning: with a limit of a minute, it is due at once, and comes within 30 s."""

@@ -1,21 +1,15 @@
 """pilab class"""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pilab.base.errors import UsageError
-from pilab.base.text import counted
+from pilab.cli.address_option import Address
 from pilab.cli.course_option import Course
-from pilab.cli.terminal import complain, console, say, shown
 from pilab.course.exercises import exercises_in
-
-if TYPE_CHECKING:
-    from pilab.classroom.reports import ClassView
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -30,7 +24,7 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Write a gradebook, and exit.")
     ] = None,
     anonymous: Annotated[
-        bool, typer.Option("--anonymous", "--no-names", help="Number the learners instead.")
+        bool, typer.Option("--anonymous", help="Number the learners instead.")
     ] = False,
     stuck_after: Annotated[
         float, typer.Option(metavar="MINUTES", min=0, help="On one check, to count as stuck.")
@@ -43,6 +37,10 @@ def command(
     bind: Annotated[
         str, typer.Option(metavar="ADDRESS", help="To serve on; 0.0.0.0 lets other machines in.")
     ] = LOOPBACK,
+    address: Address = None,
+    new_class: Annotated[
+        bool, typer.Option("--new-class", help="Put the folder's earlier class away, and keep it.")
+    ] = False,
     quiz_csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the quiz's scores, and exit.")
     ] = None,
@@ -52,92 +50,50 @@ def command(
     course: Course = None,
 ) -> None:
     """See, live, how far each learner is and who is stuck. Serve a room of laptops."""
-    from rich.text import Text
-
-    from pilab.classroom.reports import open_class, read_class
-    from pilab.cli.classroom.report import lines_of, watch
+    # These are imported here so that `pilab --help` starts quickly.
+    from pilab.classroom.folder import open_class
+    from pilab.classroom.reports import read_class
+    from pilab.classroom.rounds import read_room
+    from pilab.cli.classroom.earlier import offer_new_class, put_earlier_class_away, what_it_holds
+    from pilab.cli.classroom.export import export_progress, export_votes
+    from pilab.cli.classroom.report import show_class
     from pilab.publish.sources import chosen_material
 
     exporting = html or csv or quiz_csv or votes_csv
     if serve and (exporting or once):
         raise UsageError("--serve runs until it is stopped.", "Export from another terminal.")
-    if not serve and (bind, port) != (LOOPBACK, PORT):
-        raise UsageError("--bind and --port are for a server.", "Add --serve.")
+    if not serve and (bind, port, address) != (LOOPBACK, PORT, None):
+        raise UsageError("--bind, --port and --address are for a server.", "Add --serve.")
+    if new_class and exporting:
+        raise UsageError("A new class has nothing to export.", "Leave out --new-class.")
+    if exporting and not folder.is_dir():
+        raise UsageError(f"There is no class folder {folder}.", "Check the spelling.")
     with chosen_material(course) as root:
         read = partial(read_class, folder, exercises_in(root), stuck_after, anonymous)
+        open_class(folder)
+        if new_class:
+            put_earlier_class_away(folder)
         if serve:
-            serve_class(folder, root, bind, port, stuck_after, course)
-        elif exporting:
-            if not folder.is_dir():
-                raise UsageError(f"There is no class folder {folder}.", "Check the spelling.")
-            if html or csv:
-                export_progress(read(), html, csv)
-            if quiz_csv or votes_csv:
-                export_votes(folder, root, anonymous, quiz_csv, votes_csv)
-        else:
-            open_class(folder)
-            if once or not console.is_terminal or console.is_dumb_terminal:
-                console.print(Text("\n").join(lines_of(read(), folder)), soft_wrap=True)
-            else:
-                watch(read, folder)
+            from pilab.classroom.room import open_room
+            from pilab.cli.classroom.serve import announce
 
-
-def export_progress(view: ClassView, page: Path | None, gradebook: Path | None) -> None:
-    from pilab.classroom.exports import write_gradebook, write_page
-
-    for note in view.skipped:
-        complain(f"Skipped: {note}")
-    for path, write in [(page, write_page), (gradebook, write_gradebook)]:
-        if path:
-            show_written(path, write(view, path), counted(len(view.members), "learner"))
-
-
-def export_votes(
-    folder: Path, root: Path, anonymous: bool, quiz: Path | None, votes: Path | None
-) -> None:
-    from pilab.classroom.exports import write_table
-    from pilab.classroom.polls import Room, polls_in
-    from pilab.classroom.results import quiz_table, votes_table
-
-    room = Room(folder, polls_in(root))
-    for path, table in [(quiz, quiz_table(room, anonymous)), (votes, votes_table(room))]:
-        if path:
-            show_written(path, write_table(table, path), counted(table.count(b"\n") - 1, "row"))
-
-
-def show_written(path: Path, copy: Path | None, holding: str) -> None:
-    if copy:
-        say(f"The earlier {path} is kept as {shown(copy)}")
-    say(f"Wrote {path}: {holding}.")
-
-
-def serve_class(
-    folder: Path, root: Path, bind: str, port: int, stuck_minutes: float, course: Path | None
-) -> None:
-    from pilab.publish.room import open_room
-
-    with open_room(folder, root, bind, port, stuck_minutes, course) as server:
-        served = server.served
-        say(f"Lessons and slides:  {served.address}/")
-        say(f"Progress, no names:  {served.address}/class")
-        say(f"Yours alone:         {served.instructor_address}")
-        say("\nEach learner joins once:", "bold")
-        say(f"    {served.join_command}")
-        say(f"\nTo vote from a phone or a browser: {served.join_address}", "bold")
-        show_qr_code(served.join_address)
-        if server.is_local:
-            say("Only this machine can reach it. To let the room in, add --bind 0.0.0.0")
-        elif others := server.addresses[1:]:
-            say(f"If the room is on another network, --bind its address: {', '.join(others)}")
-        say("Serving. Ctrl-C stops it; reports, votes and these addresses outlast a restart.")
-        server.run()
-
-
-def show_qr_code(address: str) -> None:
-    """Black on white whatever the terminal's colours, two rows of the code to a line."""
-    import segno
-
-    rows = [list(row) for row in segno.make_qr(address).matrix_iter(border=2)]
-    for upper, lower in zip(rows[::2], [*rows[1::2], [0] * len(rows)], strict=False):
-        blocks = (" \u2584\u2580\u2588"[2 * a + b] for a, b in zip(upper, lower, strict=True))
-        say("".join(blocks), "black on bright_white")
+            offer_new_class(folder)
+            holding = what_it_holds(folder)
+            with open_room(
+                folder,
+                root,
+                bind=bind,
+                port=port,
+                address=address,
+                stuck_minutes=stuck_after,
+                course=course,
+            ) as server:
+                announce(server.served, holding)
+                server.run()
+        elif not exporting:
+            show_class(read, folder, once)
+        if html or csv:
+            export_progress(read(), html, csv)
+        if quiz_csv or votes_csv:
+            record = read_room(folder)
+            export_votes(record, read(record.people), root, quiz_csv, votes_csv)

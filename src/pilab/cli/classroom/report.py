@@ -12,12 +12,20 @@ from rich.text import Text
 from pilab.base.text import counted, printable
 from pilab.classroom.exports import LEGEND
 from pilab.classroom.reports import ClassView
-from pilab.cli.terminal import console
+from pilab.cli.classroom.earlier import NEW_CLASS_ADVICE, is_earlier_class, what_it_holds
+from pilab.cli.consoles import console
 
 REFRESH_SECONDS = 0.5
 LISTED_LIVE = 5
 NAME_COLUMNS = 20
 STYLES = {"solved": "green", "shown": "cyan", "tried": "yellow", "stuck": "bold white on red"}
+
+
+def show_class(read: Callable[[], ClassView], folder: Path, once: bool) -> None:
+    if once or not console.is_terminal or console.is_dumb_terminal:
+        console.print(Text("\n").join(lines_of(read(), folder)), soft_wrap=True)
+    else:
+        watch(read, folder)
 
 
 def watch(read: Callable[[], ClassView], folder: Path) -> None:
@@ -36,15 +44,22 @@ def watch(read: Callable[[], ClassView], folder: Path) -> None:
 def lines_of(
     view: ClassView, folder: Path, listed: int | None = None, width: int | None = None
 ) -> list[Text]:
-    """What needs attention comes first, since a large class runs off the screen."""
+    """The view's lines. What needs attention comes first, as a large class runs off the screen."""
     place = printable(shlex.quote(str(folder.resolve())))
     lines = [Text(f"{counted(len(view.members), 'learner')} in {place}", "bold")]
+    if is_earlier_class(folder):
+        lines += [
+            Text(printable(what_it_holds(folder)), "yellow"),
+            Text(NEW_CLASS_ADVICE, "yellow"),
+        ]
     if view.commonest_failure:
         exercise, check, count = view.commonest_failure
         lines.append(Text(f"Commonest failing check ({count}): {exercise}, {check}"))
-    for name, on in view.stuck[:listed]:
+    for member, on in view.stuck[:listed]:
         where = f"{on.exercise}, {on.check} ({on.attempts} tries, {counted(on.hints, 'hint')})"
-        lines.append(Text.assemble((f"Stuck {on.minutes} min: ", "bold red"), f"{name}: {where}"))
+        who = f"{member.name} ({member.seat})" if member.seat else member.name
+        how_long = "Stuck: " if on.is_unedited else f"Stuck {on.minutes} min: "
+        lines.append(Text.assemble((how_long, "bold red"), f"{who}: {where}"))
     lines += [Text(f"Skipped: {note}", "dim") for note in view.skipped[:listed]]
     for kind, total in [("stuck", len(view.stuck)), ("skipped", len(view.skipped))]:
         if listed and total > listed:
@@ -56,7 +71,7 @@ def lines_of(
 
 
 def grid(view: ClassView, width: int | None = None) -> list[Text]:
-    """Names come last in each row, so that no script can push the columns out of line.
+    """A row for each learner. Names come last, so that no script pushes a column out of line.
 
     To leave them room within `width`, the earliest lessons go.
     """

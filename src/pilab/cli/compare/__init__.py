@@ -1,24 +1,24 @@
 """pilab compare"""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pilab.base.errors import UsageError
+from pilab.base.pythons import chosen_python
 from pilab.base.text import counted
 from pilab.cli.compare import report
-from pilab.cli.terminal import errors
+from pilab.cli.progress import showing_progress
+from pilab.cli.python_option import PythonOption
 from pilab.measure.compare import (
     CompareOptions,
     compare_against,
     compare_commands,
     compare_over_time,
 )
-from pilab.measure.compare.rounds import FEWEST_RUNS, MOST_RUNS, Announce
+from pilab.measure.compare.rounds import FEWEST_RUNS, MOST_RUNS
 
 # So that a command left unquoted is told about quotes, not about an unknown option.
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}
@@ -67,6 +67,11 @@ def command(
         float | None,
         typer.Option(metavar="REL", help="Let numbers differ by this share, such as 1e-9."),
     ] = None,
+    atol: Annotated[
+        float | None,
+        typer.Option(metavar="ABS", help="Let numbers differ by this amount, such as 1e-12."),
+    ] = None,
+    python: PythonOption = None,
 ) -> None:
     """Find out whether command B is really faster than command A.
 
@@ -78,8 +83,10 @@ def command(
     Exits 1 if a command fails, the results differ, or --against finds a clear slow-down.
     """
     commands = checked(commands or [], 1 if save or against else 2)
-    options = CompareOptions(same, same_file or (), tolerance, runs, budget, timeout)
-    with status_line() as progress:
+    options = CompareOptions(
+        same, same_file or (), tolerance, runs, budget, timeout, atol, chosen_python(python)
+    )
+    with showing_progress() as progress:
         if against:
             summary = compare_against(against, commands[0], save, options, progress)
         elif save:
@@ -104,17 +111,3 @@ def checked(commands: list[str], wanted: int) -> list[str]:
     if not all(text.strip() for text in commands):
         raise UsageError("A command is empty.", advice)
     return commands
-
-
-@contextmanager
-def status_line() -> Iterator[Announce]:
-    """Redrawn only between runs: a spinner would compete with the command being timed."""
-
-    def show(text: str) -> None:
-        if errors.is_terminal:
-            print(f"\r{text:30}\r", end="", file=errors.file, flush=True)
-
-    try:
-        yield show
-    finally:
-        show("")

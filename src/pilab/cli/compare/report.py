@@ -3,11 +3,16 @@
 import textwrap
 from collections.abc import Callable
 
-from pilab.cli.terminal import say
+from pilab.base.units import MEGABYTE
+from pilab.cli.tables import TableRow, show_table
+from pilab.cli.terminal import paragraph, say
 from pilab.measure.compare.counters import kernel_counters
 from pilab.measure.compare.perf_stat import EVENTS, Reading
 from pilab.measure.compare.statistics import RANKED_RUNS
 from pilab.measure.compare.summary import ComparisonSummary, SideSummary
+
+# The columns keep this width whatever they hold, so that `cut` can pick them.
+COLUMN_WIDTH = 20
 
 
 def seconds(value: float) -> str:
@@ -19,7 +24,7 @@ def whole(value: float) -> str:
 
 
 ROWS: dict[str, tuple[str, Callable[[float], str]]] = {
-    "peak_bytes": ("peak memory", lambda value: f"{value / 2**20:.1f} MB"),
+    "peak_bytes": ("peak memory", lambda value: f"{value / MEGABYTE:.1f} MB"),
     "user_seconds": ("user time", seconds),
     "system_seconds": ("system time", seconds),
     "cores_busy": ("cores busy", "{:.2f}".format),
@@ -41,61 +46,72 @@ def show(summary: ComparisonSummary) -> None:
         when = {"A": f"   (at commit {summary.revision[:10]})", "B": "   (your files now)"}
     for name, side in sides.items():
         say(f"{name}: {side.command}{when.get(name, '')}")
-    within = "" if summary.tolerance is None else f", within {summary.tolerance:g}"
+    say(f"Environment: {summary.python}")
+    limits = [] if summary.tolerance is None else [f"{summary.tolerance:g}"]
+    if summary.atol is not None:
+        limits.append(f"an absolute {summary.atol:g}")
+    within = f", within {' or '.join(limits)}" if limits else ""
     if summary.result:
         result = textwrap.shorten(" | ".join(summary.result), 200, placeholder="...")
         say(f"Every run printed{within}: {result}")
     for path in summary.same_files:
-        say(f"Every run wrote the same {path}{within or ', byte for byte'}.")
+        unpacked = " once unpacked" if path in summary.unpacked else ""
+        say(f"Every run wrote the same {path}{unpacked}{within or ', byte for byte'}.")
     say()
-    row("", list(sides), style="bold")
-    show_times(list(sides.values()))
-    show_counters(list(sides.values()), summary.moved)
+    show_figures(sides, summary.moved)
     say()
     if summary.verdict:
         show_verdict(summary)
+    for warning in summary.warnings:
+        paragraph(warning, "yellow")
     if summary.saved:
         kept = f" The file that was there is now {summary.kept}." if summary.kept else ""
         say(f"Saved in {summary.saved}.{kept}")
 
 
-def row(label: str, cells: list[str], mark: str = "", style: str | None = None) -> None:
-    say(f"{label:20}{''.join(f' {cell:>21}' for cell in cells)}{mark}", style)
+def show_figures(named: dict[str, SideSummary], moved: list[str]) -> None:
+    sides = list(named.values())
+    counters = [name for name in ROWS if name in (*kernel_counters(), *EVENTS)]
+    rows = [
+        row("timed runs", [str(len(side.seconds)) for side in sides]),
+        row("median time", [seconds(side.median_seconds) for side in sides]),
+        row("middle half", [span(*side.middle_half) for side in sides]),
+        row("fastest to slowest", [span(min(side.seconds), max(side.seconds)) for side in sides]),
+    ]
+    for name in counters:
+        rows.append(row(ROWS[name][0], [cell(side, name) for side in sides], name in moved))
+    counts = [(side.counters["instructions"], side.counters["cycles"]) for side in sides]
+    rates = [f"{done / cycles:.2f}" for done, cycles in counts if done and cycles]
+    if len(rates) == len(sides):
+        rows.append(row("instructions / cycle", rates))
+    headings = [heading.rjust(COLUMN_WIDTH) for heading in ["", *named]]
+    show_table([*headings, ""], rows, left=[0])
+    show_notes(sides)
 
 
-def paragraph(text: str, style: str | None = None) -> None:
-    say(textwrap.fill(text, 79, break_on_hyphens=False), style)
-
-
-def show_times(sides: list[SideSummary]) -> None:
-    row("timed runs", [str(len(side.seconds)) for side in sides])
-    row("median time", [seconds(side.median_seconds) for side in sides])
-    row("middle half", [span(*side.middle_half) for side in sides])
-    row("fastest to slowest", [span(min(side.seconds), max(side.seconds)) for side in sides])
+def row(label: str, cells: list[str], moved: bool = False) -> TableRow:
+    if moved:
+        return TableRow([label, *cells, "<- moved"], "bold")
+    return TableRow([label, *cells, ""])
 
 
 def span(low: float, high: float) -> str:
     return f"{seconds(low).removesuffix(' s')} to {seconds(high)}"
 
 
-def show_counters(sides: list[SideSummary], moved: list[str]) -> None:
-    notes: dict[str, list[str]] = {}  # each note, and the counters that it is about
-    for name, (label, written) in ROWS.items():
-        if name not in (*kernel_counters(), *EVENTS):
-            continue
-        cells = []
+def cell(side: SideSummary, counter: str) -> str:
+    value, reading = side.counters[counter], side.hardware.get(counter)
+    text = "unavailable" if value is None else ROWS[counter][1](value)
+    return f"{text} ({reading.share:.0%})" if reading and multiplexed(reading) else text
+
+
+def show_notes(sides: list[SideSummary]) -> None:
+    """Print each note on the hardware counters once, after the counters that it is about."""
+    notes: dict[str, list[str]] = {}
+    for event in EVENTS:
         for side in sides:
-            value, reading = side.counters[name], side.hardware.get(name)
-            cells.append("unavailable" if value is None else written(value))
-            if reading and multiplexed(reading):
-                cells[-1] += f" ({reading.share:.0%})"
-            for note in notes_on(reading) if reading else []:
-                notes.setdefault(note, []).append(label)
-        row(label, cells, *(("  <- moved", "bold") if name in moved else ()))
-    counts = [(side.counters["instructions"], side.counters["cycles"]) for side in sides]
-    rates = [f"{done / cycles:.2f}" for done, cycles in counts if done and cycles]
-    if len(rates) == len(sides):
-        row("instructions a cycle", rates)
+            for note in notes_on(side.hardware[event]):
+                notes.setdefault(note, []).append(ROWS[event][0])
     for note, labels in notes.items():
         paragraph(f"{', '.join(dict.fromkeys(labels)).capitalize()}: {note}.", "dim")
 
@@ -134,6 +150,9 @@ def show_verdict(summary: ComparisonSummary) -> None:
         say(f"Verdict: B is {verdict}.", "bold green" if verdict == "faster" else "bold red")
         label = ROWS[cause.counter][0].strip()
         paragraph(f"Look at '{label}'. {'A' if verdict == 'faster' else 'B'} {cause.meaning}.")
+    elif summary.saved_on and not summary.within_10_percent:
+        say("Verdict: cannot tell.", "bold")
+        say(f"B may be the same as A, or it may take up to {max(0, 1 / low - 1):.0%} longer.")
     else:
         say(f"Verdict: {verdict}.", "bold")
         if summary.within_10_percent:
@@ -142,5 +161,3 @@ def show_verdict(summary: ComparisonSummary) -> None:
             say("The interval is wide, so one may be hiding. More --runs would narrow it.")
     if slowdown := summary.machine_slowdown:
         say(f"The machine itself: a fixed piece of work now takes {slowdown:.2f} times as long.")
-    for warning in summary.warnings:
-        paragraph(warning, "yellow")

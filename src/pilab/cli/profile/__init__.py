@@ -1,4 +1,4 @@
-"""pilab profile: where every rank of a script spends its time."""
+"""pilab profile: where a program spends its time."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,13 +7,16 @@ import typer
 
 from pilab.base.errors import PilabError
 from pilab.cli.host_options import Hostfile, Hosts
+from pilab.cli.python_option import PythonOption
 
 # Everything after the script's name is the script's own, options included.
 CONTEXT_SETTINGS = {"allow_interspersed_args": False}
 
 
 def command(
-    script: Annotated[str, typer.Argument(metavar="SCRIPT", help="The Python script to run.")],
+    script: Annotated[
+        str, typer.Argument(metavar="SCRIPT", help="A script, a notebook or a command.")
+    ],
     arguments: Annotated[
         list[str] | None, typer.Argument(metavar="[ARGS...]", help="Passed to the script.")
     ] = None,
@@ -23,9 +26,13 @@ def command(
             "--ranks", "-n", metavar="RANKS", help="Default: 1, or one for each slot of the hosts."
         ),
     ] = None,
-    sample: Annotated[
-        bool, typer.Option("--sample", help="Sample with py-spy, and draw flame graphs.")
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Count each line's hits. This slows Python code.")
     ] = False,
+    sample: Annotated[
+        bool, typer.Option("--sample", help="Only sample: the default, unless there is @profile.")
+    ] = False,
+    python: PythonOption = None,
     hosts: Hosts = None,
     hostfile: Hostfile = None,
     output: Annotated[
@@ -56,7 +63,7 @@ def command(
         bool, typer.Option("--open", help="SCRIPT is an earlier run's folder: show it again.")
     ] = False,
 ) -> None:
-    """Profile every rank and worker of a script: time, waiting and memory, line by line.
+    """Show which lines take a program's time and memory, on every rank and worker.
 
     The script needs no edit. Put pilab's options before it:
     `pilab profile -n 2 code/mpi_numpi.py 1e8`
@@ -69,10 +76,20 @@ def command(
     if stored:
         show_report(open_profile(Path(script)))
         return
-    chosen = chosen_hosts(hosts, hostfile)
-    extras = {"module": module, "memory": memory}
-    job = plan(script, arguments or [], ranks, chosen, sample, include=include or [], **extras)
-    summary = run_profile(job, chosen, output, timeout)
+    nodes = chosen_hosts(hosts, hostfile)
+    job = plan(
+        script,
+        arguments or [],
+        ranks,
+        nodes,
+        sample,
+        trace=trace,
+        python=python,
+        module=module,
+        include=include or [],
+        memory=memory,
+    )
+    summary = run_profile(job, nodes, output, timeout)
     show_report(summary)
     if summary.end.stopped_by == "interrupt":
         raise KeyboardInterrupt

@@ -1,27 +1,25 @@
 """pilab scale: a strong or weak scaling study of any MPI command."""
 
 import fcntl
-import itertools
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from pilab.base.errors import PilabError, UsageError
-from pilab.base.text import counted
+from pilab.base.pythons import chosen_python
 from pilab.cli.host_options import Hostfile, Hosts
-from pilab.cli.scale.report import show_failures, show_table
-from pilab.cli.terminal import complain, errors, say, shown
+from pilab.cli.progress import showing_progress
+from pilab.cli.python_option import PythonOption
+from pilab.cli.scale.report import show_failures, show_points
+from pilab.cli.terminal import as_typed, complain, say
 from pilab.measure.scale import StudyPlan, StudyResult, draw_study, open_study, run_study
-from pilab.measure.scale.laws import ScaleRun
-from pilab.measure.scale.plan import SIZE, WARM_UP, rank_counts
+from pilab.measure.scale.plan import SIZE, rank_counts
 from pilab.mpi.hosts import chosen_hosts
 
 # Whatever follows the command's first word is the command's, even without `--`.
@@ -69,6 +67,7 @@ def command(
     replot: Annotated[
         Path | None, typer.Option(metavar="CSV", help="Run nothing: show a stored study again.")
     ] = None,
+    python: PythonOption = None,
 ) -> None:
     """Time a command on several numbers of ranks, and plot its speed-up and efficiency.
 
@@ -90,32 +89,33 @@ def command(
             warm_up=warm_up,
             timeout=timeout,
             time_from=None if time_from is None else _pattern(time_from),
+            python=chosen_python(python),
         )
-        result = _conduct(plan, cores, table)
+        result = _run(plan, cores, table)
     else:
         result = open_study(table, weak, cores)
 
     _say_kept(table, result.kept)
     if points := result.points:
-        show_table(result.study, points)
+        show_points(result.study, points)
         _say_kept(picture, draw_study(result.study, picture))
-        say(f"Plot: {shown(picture)}" + ("" if replot else f"   Every run: {shown(table)}"))
+        say(f"Plot: {as_typed(picture)}" + ("" if replot else f"   Every run: {as_typed(table)}"))
     failed = show_failures(result.study)
     if result.interrupted:
         raise KeyboardInterrupt
     if not points:
-        raise PilabError("No run worked, so there is nothing to plot.", "Mend the first failure.")
+        raise PilabError("No run worked, so there is nothing to plot.", "Fix the first failure.")
     if failed and not replot:
         raise typer.Exit(1)
 
 
-def _conduct(plan: StudyPlan, cores: int | None, table: Path) -> StudyResult:
+def _run(plan: StudyPlan, cores: int | None, table: Path) -> StudyResult:
     if plan.weak and not plan.grows:
         complain(
             "Every rank count gets the same command, so the program itself must give each rank "
             f"the same work. If it takes a total, add --size N and write {SIZE} in its place."
         )
-    with _progress(len(plan.order())) as progress:
+    with showing_progress(in_logs=True) as progress:
         return run_study(plan, table, cores, _piped_input(), progress)
 
 
@@ -126,36 +126,9 @@ def _piped_input() -> int | None:
     return None
 
 
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[ScaleRun], None]]:
-    """A bar in a terminal, and elsewhere, as in a job's log, a line for each run."""
-    numbers = itertools.count(1)
-    with Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}"),
-        console=errors,
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=1,  # drawing takes time from the ranks
-        disable=not errors.is_interactive,
-    ) as bar:
-        task = bar.add_task("Starting", total=total)
-
-        def show(run: ScaleRun) -> None:
-            ending = run.status if run.seconds is None else f"{run.seconds:.2f} s"
-            text = f"{counted(run.ranks, 'rank')}, {ending}{' (warm-up)' * (run.round == WARM_UP)}"
-            bar.update(task, advance=1, description=f"Last run: {text}")
-            if bar.disable:
-                errors.print(f"Run {next(numbers)} of {total}: {text}")
-
-        yield show
-
-
 def _say_kept(path: Path, copy: Path | None) -> None:
     if copy:
-        say(f"The earlier {shown(path)} is kept as {shown(copy)}.")
+        say(f"The earlier {as_typed(path)} is kept as {as_typed(copy)}.")
 
 
 def _csv_path(path: Path) -> Path:
@@ -186,5 +159,5 @@ def _pattern(text: str) -> re.Pattern[str]:
     except re.error as error:
         raise UsageError(f"--time-from is not a regular expression: {error}.", example) from error
     if pattern.groups != 1:
-        raise UsageError("--time-from needs one (...) round the seconds.", example)
+        raise UsageError("--time-from needs one (...) around the seconds.", example)
     return pattern

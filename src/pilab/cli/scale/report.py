@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pilab.base.text import counted
-from pilab.cli.terminal import complain, say
+from pilab.cli.tables import TableRow, show_table
+from pilab.cli.terminal import complain, paragraph, say
 from pilab.measure.output import TOO_MUCH
 from pilab.measure.scale.findings import remarks
 from pilab.measure.scale.laws import Point, Study
@@ -20,30 +21,30 @@ ADVICE = {
 MOST_FAILURES_SHOWN = 20
 
 
-def show_table(study: Study, points: Sequence[Point]) -> None:
+def show_points(study: Study, points: Sequence[Point]) -> None:
     kind = "Weak" if study.weak else "Strong"
     say(f"{kind} scaling" + (f" of {study.command}" if study.command else ""), "bold")
+    if study.python:
+        say(f"Environment: {study.python}")
     speed_up = "Throughput" if study.weak else "Speed-up"
-    rows = [["Ranks", "Cores", "Runs", "Median s", "Range s", speed_up, "Efficiency"]]
-    rows += [
-        [
-            str(point.ranks),
-            str(point.cores or "?"),
-            str(point.runs),
-            _seconds(point.seconds.median),
-            f"{_seconds(point.seconds.least)} to {_seconds(point.seconds.most)}",
-            f"{point.speed_up.median:.2f}",
-            f"{point.efficiency.median:.0%}",
-        ]
-        for point in points
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row, crowded in zip(rows, [False, *(point.crowded for point in points)], strict=True):
-        line = "  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))
-        say(line + " *" * crowded, "yellow" if crowded else None)
+    headings = ["Ranks", "Cores", "Runs", "Median s", "Range s", speed_up, "Efficiency  "]
+    show_table(headings, [_row(point) for point in points])
     say()
     for remark in remarks(study, points):
-        say(textwrap.fill(remark, 79, break_on_hyphens=False))
+        paragraph(remark)
+
+
+def _row(point: Point) -> TableRow:
+    cells = [
+        str(point.ranks),
+        str(point.cores or "?"),
+        str(point.runs),
+        _seconds(point.seconds.median),
+        f"{_seconds(point.seconds.least)} to {_seconds(point.seconds.most)}",
+        f"{point.speed_up.median:.2f}",
+        f"{point.efficiency.median:.0%} {'*' if point.crowded else ' '}",
+    ]
+    return TableRow(cells, "yellow" if point.crowded else None)
 
 
 def _seconds(seconds: float) -> str:
@@ -51,7 +52,7 @@ def _seconds(seconds: float) -> str:
 
 
 def show_failures(study: Study) -> bool:
-    """Returns whether there were any."""
+    """Print the runs that failed, and say whether there were any."""
     failed = [run for run in study.runs if run.seconds is None]
     if not failed:
         return False

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from pilab.base.sensors import HELD_BACK, SINCE_BOOT, UNDER_VOLTAGE
+from pilab.base.sensors import HELD_BACK, SINCE_BOOT, UNDER_VOLTAGE, Readings
 from pilab.base.text import counted, last_lines
+from pilab.base.units import MEGABYTE
 from pilab.cluster.doctor.probe import IMPORTED, LOOKED_UP, Facts, Request
 
-MB = 2**20
-LEAST_MEMORY = 300 * MB  # the serial program's ten million samples, and Python around them
-ROOMY_MEMORY = 800 * MB  # a 1 GB Pi has a little more than this for Linux
+LEAST_MEMORY = 300 * MEGABYTE  # the serial program's ten million samples, and Python around them
+ROOMY_MEMORY = 800 * MEGABYTE  # a 1 GB Pi has a little more than this for Linux
 CLOCK_SECONDS = 5
 HOT_CELSIUS = 75  # a Pi slows itself from 80
 OLDEST = {"numpy": (1, 26), "line_profiler": (5, 0), "mpi4py": (4, 1)}
@@ -45,14 +45,19 @@ def warning(cause: str, fix: str) -> Problem:
 
 
 def size(count: int) -> str:
-    return f"{count / 2**30:.1f} GB" if count >= 1000 * MB else f"{count // MB} MB"
+    """Write a number of bytes in MB or GB."""
+    return (
+        f"{count / (1000 * MEGABYTE):.1f} GB"
+        if count >= 1000 * MEGABYTE
+        else f"{count // MEGABYTE} MB"
+    )
 
 
 def own_problems(facts: Facts) -> Iterator[Problem]:
-    """What is wrong with a host, whatever the others are like."""
+    """Find what is wrong with a host, whatever the others are like."""
     yield from _packages(facts)
     yield from _memory(facts)
-    yield from _power_and_heat(facts)
+    yield from power_and_heat(facts.readings)
     if facts.bits == 32:
         yield warning(
             "Python is 32-bit: Numba cannot be installed, and NumPy's sums wrap round at "
@@ -112,8 +117,7 @@ def _memory(facts: Facts) -> Iterator[Problem]:
         )
 
 
-def _power_and_heat(facts: Facts) -> Iterator[Problem]:
-    readings = facts.readings
+def power_and_heat(readings: Readings) -> Iterator[Problem]:
     now = readings.throttled or 0
     earlier = now >> SINCE_BOOT
     power = "Use the official power supply for this model, and a short, thick cable."
@@ -132,7 +136,7 @@ def _power_and_heat(facts: Facts) -> Iterator[Problem]:
 
 
 def differences(facts: Facts, here: Facts, request: Request) -> Iterator[Problem]:
-    """How a node differs from the machine that launches its ranks."""
+    """Find how a node differs from the machine that launches its ranks."""
     if (facts.python, facts.bits) != (here.python, here.bits):
         same_series = facts.python.split(".")[:2] == here.python.split(".")[:2]
         yield (warning if same_series and facts.bits == here.bits else failure)(
@@ -164,7 +168,10 @@ def _workspace(facts: Facts, here: Facts, request: Request) -> Iterator[Problem]
 
 
 def clock_problems(facts: Facts, asked: float, answered: float, here: str) -> Iterator[Problem]:
-    """The probe ran between `asked` and `answered`, so a slow login is never taken for skew."""
+    """Check the host's clock against this one.
+
+    The probe ran between `asked` and `answered`, so a slow login is never taken for a wrong clock.
+    """
     ahead, behind = facts.ended - answered, asked - facts.started
     if max(ahead, behind) > CLOCK_SECONDS:
         seconds = abs(ahead - behind) / 2

@@ -6,14 +6,15 @@ import socket
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from pilab.base.errors import PilabError
 from pilab.base.processes import Finished
+from pilab.base.progress import OnStep, Step, unwatched
 from pilab.base.text import last_lines
 from pilab.cluster.doctor import probe as doctor_probe
 from pilab.cluster.doctor.checks import (
@@ -31,14 +32,16 @@ from pilab.cluster.doctor.launch import (
     plain_mpirun_problem,
     shell_problems,
 )
-from pilab.cluster.doctor.probe import Facts, Request, parse_facts
+from pilab.cluster.doctor.probe import Facts, Request
 from pilab.cluster.doctor.slurm import ask_slurm
 from pilab.course.material import material_root
-from pilab.mpi.cpus import read_pace
+from pilab.mpi.cpus import Pace, read_pace
 from pilab.mpi.hosts import Host, allocated_hosts
 from pilab.mpi.launch import family_of, find_launcher
+from pilab.mpi.marked import records_in
 from pilab.mpi.remote import LOGINS_AT_ONCE, is_here, login_fault, run_on
 
+STEPS = 3
 LOCAL_SECONDS = 60
 # Later steps get this long, or longer in proportion where the machines have proved slow.
 LEAST_SECONDS = 7
@@ -47,7 +50,10 @@ PATIENCE = 12
 
 @dataclass
 class Diagnosis:
+    """All that the doctor found. `here` names the host that it ran on."""
+
     here: str
+    pace: Pace | None
     facts: dict[str, Facts] = field(default_factory=dict)  # of each host that answered
     problems: dict[Problem, list[str]] = field(default_factory=dict)  # each with its hosts
     ranks: int = 0  # how many exchanged messages
@@ -81,22 +87,23 @@ def diagnose(
     hosts: Sequence[Host],
     workspace: Path | None,
     timeout: float | None = None,
-    on_step: Callable[[str], object] = lambda _step: None,
+    progress: OnStep = unwatched,
 ) -> Diagnosis:
     """Examine this machine, and these hosts or else those of the Slurm job."""
     hosts = hosts or allocated_hosts()
-    diagnosis = Diagnosis(next((h.name for h in hosts if is_here(h.name)), socket.gethostname()))
+    own_name = next((host.name for host in hosts if is_here(host.name)), socket.gethostname())
+    diagnosis = Diagnosis(own_name, read_pace())
     nodes = [host for host in hosts if not is_here(host.name)]
     with _marker(workspace, diagnosis) as marker:
         names = [socket.gethostname(), *(host.name for host in hosts)] if nodes else []
         request = Request(str(Path.cwd()), str(workspace) if workspace else None, marker, names)
-        on_step("Examining each host")
+        progress(Step("Examining each host", 0, STEPS))
         answer = _ask(Host("localhost"), request, timeout or LOCAL_SECONDS)
         if not (here := _examine(Host(diagnosis.here), answer, diagnosis)):
             return diagnosis
         slowest = answer.finished.seconds
         # A paced node does the same work on a part of a core. It gets twice what that takes.
-        paced = 2 / min(pace.shares.values()) if (pace := read_pace()) else 0
+        paced = 2 / min(diagnosis.pace.shares.values()) if diagnosis.pace else 0
         limit = timeout or max(LEAST_SECONDS, max(PATIENCE, paced) * slowest)
         with ThreadPoolExecutor(LOGINS_AT_ONCE) as pool:
             answers = list(pool.map(lambda node: _ask(node, request, limit), nodes))
@@ -107,9 +114,9 @@ def diagnose(
             skew = clock_problems(facts, answer.asked, answer.answered, here.hostname)
             diagnosis.add(node.name, *skew)
     limit = max(LEAST_SECONDS, PATIENCE * slowest) if nodes else LOCAL_SECONDS
-    on_step("Launching ranks")
+    progress(Step("Launching ranks", 1, STEPS))
     _launch(hosts, here, timeout or limit, diagnosis)
-    on_step("Asking Slurm")
+    progress(Step("Asking Slurm", 2, STEPS))
     limit = max(LEAST_SECONDS, PATIENCE * slowest)
     if opinion := ask_slurm(workspace or material_root(), timeout or limit):
         diagnosis.job_scripts = opinion.accepted
@@ -119,16 +126,17 @@ def diagnose(
 
 @contextmanager
 def _marker(workspace: Path | None, diagnosis: Diagnosis) -> Iterator[str | None]:
-    """A new file in the workspace, for as long as the block lasts."""
+    """Keep a new file in the workspace during the block. Only a host that shares it can see it."""
     with ExitStack() as stack:
         name = None
-        with suppress(OSError):
+        try:
             if workspace:
                 file = tempfile.NamedTemporaryFile(dir=workspace, prefix=".doctor-")  # noqa: SIM115
                 name = stack.enter_context(file).name
-        if workspace and not name:
-            fix = "Make one of your own with `pilab init ~/pilab`."
-            diagnosis.add(diagnosis.here, warning(f"You cannot write in {workspace}.", fix))
+        except OSError as error:
+            cause = f"You cannot write in {workspace}: {error.strerror}."
+            fix = "Free some space if the disk is full, or make your own with `pilab init ~/pilab`."
+            diagnosis.add(diagnosis.here, warning(cause, fix))
         yield name
 
 
@@ -139,7 +147,7 @@ def _ask(host: Host, request: Request, timeout: float) -> Answer:
 
 
 def _examine(host: Host, answer: Answer, diagnosis: Diagnosis) -> Facts | None:
-    facts = parse_facts(answer.finished.stdout)
+    facts = next(iter(records_in(answer.finished.stdout, Facts)), None)
     if facts:
         diagnosis.facts[host.name] = facts
     diagnosis.add(host.name, *own_problems(facts) if facts else [_silence(host, answer.finished)])
@@ -147,7 +155,7 @@ def _examine(host: Host, answer: Answer, diagnosis: Diagnosis) -> Facts | None:
 
 
 def _silence(host: Host, finished: Finished) -> Problem:
-    """Why a host gave no facts."""
+    """Explain why a host gave no facts."""
     if fault := login_fault(host, finished):
         return failure(fault.cause, fault.fix)
     if finished.timed_out:
@@ -169,7 +177,7 @@ def _silence(host: Host, finished: Finished) -> Problem:
 
 
 def _launch(hosts: Sequence[Host], here: Facts, timeout: float, diagnosis: Diagnosis) -> None:
-    """One rank on each sound host, and at least two in all."""
+    """Launch one rank on each sound host, and at least two in all."""
     launcher = None
     try:
         launcher = learners_launcher()

@@ -11,6 +11,7 @@ from pilab.base.processes import tool_environment
 from pilab.base.text import last_lines
 from pilab.cluster.doctor import ranks as doctor_ranks
 from pilab.cluster.doctor.checks import Problem, failure, warning
+from pilab.cluster.doctor.ranks import RankExchanged, RankStarted
 from pilab.mpi.hosts import Host
 from pilab.mpi.jobs import run_ranks
 from pilab.mpi.launch import (
@@ -24,6 +25,7 @@ from pilab.mpi.launch import (
     find_launcher,
     launch_command,
 )
+from pilab.mpi.marked import records_in
 from pilab.mpi.remote import is_here
 
 TOOLS = Path(sys.executable).parent
@@ -39,12 +41,12 @@ def tools_are_on_path() -> bool:
 
 
 def learners_launcher() -> Launcher:
-    """The `mpirun` that the lessons' commands will get, once the venv is active."""
+    """Find the `mpirun` that the lessons' commands will get, once the venv is active."""
     return find_launcher((os.environ if tools_are_on_path() else tool_environment())["PATH"])
 
 
 def shell_problems(launcher: Launcher | None) -> Iterator[Problem]:
-    """pilab finds its own tools, but learners type `python` and `mpirun` themselves."""
+    """Check the `python` and `mpirun` that learners type, which may not be those of pilab."""
     python = shutil.which("python")
     if sys.prefix != sys.base_prefix and not (python and TOOLS.samefile(Path(python).parent)):
         yield warning(
@@ -60,7 +62,7 @@ def shell_problems(launcher: Launcher | None) -> Iterator[Problem]:
 
 
 def plain_mpirun_problem(launcher: Launcher, timeout: float) -> Problem | None:
-    """pilab gives its own launches settings that an `mpirun` typed by a learner does not have."""
+    """Try `mpirun` as a learner types it, without the settings that pilab adds to its own."""
     if launcher.family == "mpich" and sys.platform != "darwin":
         return None  # none of them applies
     typed = {name: text for name, text in os.environ.items() if not name.startswith("SLURM_")}
@@ -98,8 +100,10 @@ def launch_problem(
     """Launch the ranks and have them exchange messages. Returns what went wrong."""
     command = launch_command(PROGRAM, ranks, hosts, launcher=launcher)
     finished = run_ranks(command, hosts, timeout=timeout)
-    if finished.ok and finished.stdout.count(f"{doctor_ranks.EXCHANGED} {ranks}\n") == ranks:
-        return _placement_problem(hosts, finished.stdout)
+    started = records_in(finished.stdout, RankStarted)
+    exchanged = records_in(finished.stdout, RankExchanged)
+    if finished.ok and exchanged.count(RankExchanged(ranks)) == ranks:
+        return _placement_problem(hosts, started)
     if family_of(library) != launcher.family:
         return failure(
             f"{launcher.path} is {NAMES[launcher.family]}'s launcher, but mpi4py loads {library}. "
@@ -114,9 +118,9 @@ def launch_problem(
     if problem := _finalize_problem(finished.stderr):
         return problem
     said = _gist(finished.stderr)
-    started = finished.stdout.count(doctor_ranks.STARTED)
-    if len(hosts) > 1 and (finished.timed_out or started == ranks):
-        stage = "cannot exchange messages" if started == ranks else "never all start"
+    all_started = len(started) == ranks
+    if len(hosts) > 1 and (finished.timed_out or all_started):
+        stage = "cannot exchange messages" if all_started else "never all start"
         return failure(
             f"Logins work, but the ranks {stage}.{said}",
             "Let the hosts reach each other on every TCP port (`sudo ufw status`), by name. If "
@@ -131,9 +135,9 @@ def launch_problem(
     return failure(f"mpirun failed with status {finished.returncode}.{said}", LOOK_UP)
 
 
-def _placement_problem(hosts: Sequence[Host], output: str) -> Problem | None:
-    """MPI tells machines apart by the names that they give themselves."""
-    used = sorted(set(re.findall(rf"{doctor_ranks.STARTED} (\S+)", output)))
+def _placement_problem(hosts: Sequence[Host], started: list[RankStarted]) -> Problem | None:
+    """Check that each host got a rank. MPI knows a host by the name that it gives itself."""
+    used = sorted({rank.host for rank in started})
     if len(used) >= len({is_here(host.name) or host.name for host in hosts}):
         return None
     return failure(
@@ -155,7 +159,7 @@ def _matching_fix(launcher: Launcher) -> str:
 
 
 def _gist(stderr: str) -> str:
-    """Launchers give the cause first, and its consequences at length."""
+    """Quote a launcher's first lines, which give the cause. The rest are its consequences."""
     before_ending = re.split(r"(?m)^.*HYDU_sock_write", stderr)[0]  # MPICH's reply to being ended
     lines = [line for line in before_ending.splitlines() if line.strip("- ")]
     return "\nmpirun said:\n" + last_lines("\n".join(lines[:4])) if lines else ""

@@ -9,19 +9,18 @@ import importlib.metadata
 import json
 import os
 import platform
-import resource
 import socket
 import sys
 import threading
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
+from pilab.base.machine import free_memory, memory_limit
 from pilab.base.sensors import Readings, read_sensors
-from pilab.mpi.cpus import control_groups, read_pace, read_setting
+from pilab.mpi.marked import print_record
 
-MARK = "pilab-facts "  # a login script may print other lines
 IMPORTED = ("numpy", "line_profiler", "mpi4py")
 LOOKED_UP = ("pilab", "pytest", "cloudpickle", "psutil", "matplotlib", "py-spy", "numba", "memray")
 SHARED_FILES = ("code/**/*.py", "code/**/*.sh", "work/*.py", "work/*.sh")
@@ -30,6 +29,8 @@ LOOK_UP_SECONDS = 2
 
 @dataclass(frozen=True)
 class Request:
+    """What the doctor asks each host to look at."""
+
     folder: str  # where ranks would start
     workspace: str | None
     marker: str | None  # a new file, which only a host that shares the workspace can see
@@ -38,6 +39,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Facts:
+    """What one host says about itself."""
+
     hostname: str
     python: str
     bits: int
@@ -54,15 +57,6 @@ class Facts:
     readings: Readings
     started: float
     ended: float
-    paced_share: float | None = None  # of a core, on a node of a paced cluster
-
-
-def parse_facts(output: str) -> Facts | None:
-    for line in output.splitlines():
-        with suppress(ValueError, TypeError, KeyError):  # another version's facts are no use
-            fields = json.loads(line.partition(MARK)[2])
-            return Facts(**{**fields, "readings": Readings(**fields["readings"])})
-    return None
 
 
 def gather_facts(request: Request) -> Facts:
@@ -76,7 +70,7 @@ def gather_facts(request: Request) -> Facts:
         import_errors=import_errors,
         mpi_library=mpi_library() if "mpi4py" in packages else None,
         cores=os.cpu_count() or 1,
-        memory=min(memory_limits()),
+        memory=memory_limit(),
         free_memory=free_memory(),
         addresses=look_up([socket.gethostname(), *request.names]) if request.names else {},
         has_folder=os.path.isdir(request.folder),
@@ -85,7 +79,6 @@ def gather_facts(request: Request) -> Facts:
         readings=read_sensors(),
         started=started,
         ended=time.time(),
-        paced_share=pace.shares.get(socket.gethostname()) if (pace := read_pace()) else None,
     )
 
 
@@ -115,24 +108,8 @@ def mpi_library() -> str | None:
     return f"{vendor} {'.'.join(map(str, version))}"
 
 
-def memory_limits() -> list[int]:
-    """The machine's memory, and each cap set by `ulimit` or by a control group."""
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
-    for folder in control_groups():
-        caps = (read_setting(folder / name) for name in ("memory.max", "memory.limit_in_bytes"))
-        limits += [int(cap) for cap in caps if cap.isdigit()]
-    return [limit for limit in limits if limit > 0]
-
-
-def free_memory() -> int | None:
-    with suppress(OSError, IndexError):
-        return 1024 * int(Path("/proc/meminfo").read_text().split("MemAvailable:")[1].split()[0])
-    return None
-
-
 def look_up(names: list[str]) -> dict[str, str | None]:
-    """Each name's address. Those that wait on an absent name server are left out."""
+    """Find each name's address. A name that waits on an absent name server is left out."""
     addresses: dict[str, str | None] = {}
 
     def resolve() -> None:
@@ -160,4 +137,4 @@ def digests(workspace: Path) -> dict[str, str]:
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else numpy may not load in little memory
-    print(MARK + json.dumps(asdict(gather_facts(Request(**json.loads(sys.argv[1]))))))
+    print_record(gather_facts(Request(**json.loads(sys.argv[1]))))

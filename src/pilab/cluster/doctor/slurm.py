@@ -1,5 +1,6 @@
 """Asks Slurm whether it would accept the workshop's job scripts. Nothing is submitted."""
 
+import codecs
 import os
 import re
 import shutil
@@ -8,22 +9,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pilab.base.processes import Finished, run
+from pilab.base.reading import BadText
 from pilab.cluster.doctor.checks import Problem, failure, warning
 from pilab.mpi.hosts import in_allocation
+from pilab.mpi.job_scripts import read_job_script
 
 # Without any of these, Slurm's programs are only installed, as for the practice cluster.
 CONFIGURATIONS = ("/etc/slurm", "/etc/slurm-llnl", "/usr/local/etc", "/run/slurm/conf")
+ONE_TASK = ("--nodes=1", "--ntasks-per-node=1")
 UNDECLARED_MEMORY = "1"  # the megabytes that Slurm assumes of a node with no RealMemory
 
 
 @dataclass
 class SlurmOpinion:
+    """The job scripts that Slurm would accept, and what is wrong with the others."""
+
     accepted: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
 def ask_slurm(workspace: Path, timeout: float) -> SlurmOpinion | None:
-    """None where there is no Slurm to ask."""
+    """Try each job script in code/. The result is None where there is no Slurm to ask."""
     if not (shutil.which("sbatch") and _is_configured()):
         return None
     # A job's own settings, which sbatch would inherit, are not those of a learner's shell.
@@ -41,9 +47,12 @@ def ask_slurm(workspace: Path, timeout: float) -> SlurmOpinion | None:
         return SlurmOpinion(problems=[_silence(nodes)])
     opinion, too_wide, refused = SlurmOpinion(), [], defaultdict(list)
     for script in job_scripts(workspace):
-        if (whole := slurm("sbatch", "--test-only", script)).ok:
+        whole = slurm("sbatch", "--test-only", script)
+        if fault := _saving_fault(workspace / script):
+            opinion.problems.append((warning if whole.ok else failure)(fault.cause, fault.fix))
+        elif whole.ok:
             opinion.accepted.append(script)
-        elif (narrow := slurm("sbatch", "--test-only", "--nodes=1", script)).ok:
+        elif (narrow := slurm("sbatch", "--test-only", *ONE_TASK, script)).ok:
             too_wide.append(script)
         else:
             refused[_reason(narrow) or _reason(whole) or "no answer"].append(script)
@@ -53,19 +62,33 @@ def ask_slurm(workspace: Path, timeout: float) -> SlurmOpinion | None:
     if too_wide:
         opinion.problems.append(
             warning(
-                f"Slurm has too few working nodes for {', '.join(too_wide)}.",
-                "`sinfo` shows how many there are. Ask for no more, as in `sbatch --nodes=2 ...`.",
+                f"Slurm has too few working nodes or cores for {', '.join(too_wide)}.",
+                "`sinfo --long --Node` shows how many there are. Ask for no more, as in "
+                "`sbatch --nodes=2 --ntasks-per-node=1 ...`.",
             )
         )
     return opinion
 
 
 def job_scripts(workspace: Path) -> list[str]:
+    """List the job scripts in code/, even those in UTF-16, which has zero bytes between letters."""
     return [
         str(path.relative_to(workspace))
         for path in sorted(workspace.glob("code/**/*.sh"))
-        if path.is_file() and b"\n#SBATCH" in path.read_bytes()
+        if path.is_file() and b"#SBATCH" in path.read_bytes().replace(b"\0", b"")
     ]
+
+
+def _saving_fault(script: Path) -> BadText | None:
+    """Find a fault in how the script was saved. sbatch would not name it, or would not see it."""
+    try:
+        read_job_script(script)
+    except BadText as fault:
+        return fault
+    if script.read_bytes().startswith(codecs.BOM_UTF8):
+        cause = f"{script.name} starts with a byte order mark, which sbatch refuses."
+        return BadText(cause, "Save it as plain UTF-8, without BOM.")
+    return None
 
 
 def _is_configured() -> bool:
@@ -74,7 +97,7 @@ def _is_configured() -> bool:
 
 
 def _reason(finished: Finished) -> str:
-    """Slurm's first line is its most exact."""
+    """Quote the first line of Slurm's refusal, which is the most exact."""
     first = finished.stderr.strip().partition("\n")[0]
     return re.sub(r"^(?:(?:sbatch|sinfo|error|fatal|allocation failure): )+", "", first).rstrip(".")
 
@@ -89,6 +112,8 @@ def _silence(finished: Finished) -> Problem:
 
 
 def _cure(reason: str, nodes: str) -> str:
+    if "DOS line breaks" in reason:
+        return "In your editor, change the line endings from CRLF to LF, and save the file."
     # --test-only blames the "node configuration" where a real sbatch names the memory.
     if re.search("Memory|configuration", reason) and UNDECLARED_MEMORY in nodes.split()[1::2]:
         return (

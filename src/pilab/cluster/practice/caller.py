@@ -23,7 +23,7 @@ FOREIGN_PREFIXES = ("SLURM_", "SBATCH_", "SALLOC_", "SUDO_")
 
 @dataclass(frozen=True)
 class Caller:
-    """`sudo` is the process that started pilab, if sudo did."""
+    """The user who is to work on the cluster. `sudo` is pilab's parent, if sudo started it."""
 
     name: str
     uid: int
@@ -34,7 +34,7 @@ class Caller:
 
 
 def find_caller(defaults: Mapping[str, str] | None = None) -> Caller:
-    """The user who ran sudo, or else root. No option names another: that could be root.
+    """Find the user who ran sudo, or else root. No option names another: that could be root.
 
     `defaults` are settings that the cluster adds to their environment, unless they have their own.
     """

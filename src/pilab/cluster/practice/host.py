@@ -13,7 +13,7 @@ from typing import IO
 import psutil
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import Command, run
+from pilab.base.processes import Command, run, wait_for
 from pilab.base.text import last_lines
 from pilab.cluster.practice.needs import NOT_NEEDED_YET, ROOT_ENVIRONMENT
 
@@ -45,6 +45,8 @@ def _advice(said: str) -> str:
 
 @dataclass
 class PracticeHost:
+    """A running host. `process` is its `unshare`, and `console` holds what that has printed."""
+
     name: str
     process: subprocess.Popen[bytes]
     console: IO[bytes]
@@ -58,7 +60,7 @@ class PracticeHost:
         return Path(f"/proc/{self.pid}/root{inside}")
 
     def entered(self, *command: str) -> list[str]:
-        """The command line that runs this command on the host."""
+        """Build the command line that runs this command on the host."""
         return ["nsenter", f"--target={self.pid}", *NAMESPACES, "--", *command]
 
     def network(self, *command: str) -> None:
@@ -76,13 +78,18 @@ class PracticeHost:
     def said(self) -> str:
         return Path(f"/proc/self/fd/{self.console.fileno()}").read_text(errors="replace")
 
-    def wait_for(self, what: str, done: Callable[[], bool] | None = None) -> None:
-        """Until `done()`, or without it until the boot script says `what`."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (done() if done else f"pilab: {what}" in self.said()):
-            if self.process.poll() is not None or time.monotonic() > deadline:
-                raise self._failure(what)
-            time.sleep(0.1 if done else 0.02)
+    def reach(self, stage: str, done: Callable[[], bool] | None = None) -> None:
+        """Wait until `done()` is true or, without it, until the boot script prints `stage`."""
+
+        def is_there(seconds: float) -> bool:
+            if done() if done else f"pilab: {stage}" in self.said():
+                return True
+            time.sleep(seconds)
+            return False
+
+        waited = wait_for(is_there, PATIENCE_SECONDS, lambda: self.process.poll() is not None)
+        if waited.timed_out or waited.gave_up:
+            raise self._failure(stage)
 
     def _failure(self, what: str) -> PilabError:
         said = [line for line in self.said().splitlines() if not line.startswith("pilab: ")]
@@ -99,7 +106,7 @@ class PracticeHost:
 
 @contextmanager
 def booting(name: str) -> Iterator[PracticeHost]:
-    """A new host. No process on it can gain a privilege, not even through sudo."""
+    """Start a new host. No process on it can gain a privilege, not even through sudo."""
     unshare = ["unshare", *NAMESPACES, "--fork", "--kill-child", "--mount-proc"]
     with (
         tempfile.TemporaryFile() as console,
@@ -119,7 +126,5 @@ def booting(name: str) -> Iterator[PracticeHost]:
             yield host
         finally:
             host.hang_up()
-            try:
-                process.wait(10)
-            except subprocess.TimeoutExpired:
+            if wait_for(process, 10).timed_out:
                 process.kill()

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from pilab.base.processes import run
+from pilab.base.processes import run, wait_for
 from pilab.cluster.practice.caller import Caller
 from pilab.cluster.practice.host import PATIENCE_SECONDS, PracticeHost, as_root, booting
 from pilab.cluster.practice.limits import apply_limits, node_groups
@@ -25,14 +25,14 @@ SECONDS_TO_TIDY_UP = 3
 
 @contextmanager
 def practice_cluster(plan: ClusterPlan, caller: Caller) -> Iterator[PracticeHost]:
-    """The head of a new cluster, once every node is idle. Nothing of it is stored on disk."""
+    """Start a cluster, and give its head once every node is idle. Nothing is stored on disk."""
     with ExitStack() as stack:
         groups = stack.enter_context(node_groups(plan))
         hosts = {name: stack.enter_context(booting(name)) for name in plan.hosts}
         head, *nodes = hosts.values()
         for host in hosts.values():
             stack.callback(host.hang_up)  # so that they all stop at once
-            host.wait_for("waiting for settings")
+            host.reach("waiting for settings")
         for group in groups:
             (group.folder / "cgroup.procs").write_text(str(hosts[group.node].pid))
         # A quota is handed out core by core, so a node that moved about would lose some of it.
@@ -47,14 +47,14 @@ def practice_cluster(plan: ClusterPlan, caller: Caller) -> Iterator[PracticeHost
                 write_files(files, host.path("/run/pilab/etc"))
                 host.tell(plan.address(host.name))
             for host in batch:
-                host.wait_for("up")
-        head.wait_for("every node idle", lambda: _idle_nodes(head) == len(nodes))
+                host.reach("up")
+        head.reach("every node idle", lambda: _idle_nodes(head) == len(nodes))
         apply_limits(groups, plan)  # only now, so that the daemons start at full speed
         yield head
 
 
 def _cable(head: PracticeHost, nodes: list[PracticeHost], megabits: int | None) -> None:
-    """The switch is inside head, so the machine's own network has no way in."""
+    """Join the hosts to a switch inside head, so that the machine's network has no way in."""
     head.network("ip", "link", "add", "switch", "up", "type", "bridge")
     for host in (head, *nodes):  # head has a cable too, since MPICH will not use a bridge
         port = f"to-{host.name}"
@@ -94,12 +94,9 @@ def run_on_head(head: PracticeHost, caller: Caller, command: list[str]) -> int:
             pass_fds=[request.fileno()],
         )
         try:
-            while child.poll() is None and (caller.sudo is None or os.getppid() == caller.sudo.pid):
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(0.5)
+            wait_for(child, None, lambda: caller.sudo and os.getppid() != caller.sudo.pid, 0.5)
         except KeyboardInterrupt:
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(SECONDS_TO_TIDY_UP)
+            wait_for(child, SECONDS_TO_TIDY_UP)
             raise
         finally:
             head.hang_up()
@@ -110,7 +107,7 @@ def run_on_head(head: PracticeHost, caller: Caller, command: list[str]) -> int:
 
 @contextmanager
 def _terminal_kept() -> Iterator[None]:
-    """A shell on head takes the terminal, and cannot see from there whom to hand it back to."""
+    """Take the terminal back afterwards. A shell on head cannot see whom to return it to."""
     ours = False
     with suppress(OSError):
         ours = os.tcgetpgrp(0) == os.getpgrp()

@@ -13,6 +13,7 @@ from pilab.base.errors import PilabError
 from pilab.cluster.practice.needs import ROOT_ENVIRONMENT
 from pilab.cluster.practice.pacing import PERIOD_MICROSECONDS
 from pilab.cluster.practice.plan import ClusterPlan
+from pilab.inside.machine import read_setting
 
 CGROUPS = Path("/sys/fs/cgroup")
 LEAST_QUOTA_MICROSECONDS = 1000  # the kernel's floor
@@ -40,8 +41,10 @@ class NodeGroup:
 
 
 def plan_groups(plan: ClusterPlan, membership: str, root: Path = CGROUPS) -> list[NodeGroup]:
-    """The groups to make. `membership` is the text of /proc/self/cgroup."""
-    controllers = ["memory"] * bool(plan.megabytes) + ["cpu"] * bool(plan.slow or plan.paced_share)
+    """List the groups to make. `membership` is the text of /proc/self/cgroup."""
+    controllers = ["memory"] if plan.megabytes else []
+    if plan.slow or plan.paced_share:
+        controllers.append("cpu")
     own = {
         controller: path.lstrip("/")
         for _, names, path in (line.split(":", 2) for line in membership.splitlines())
@@ -64,15 +67,23 @@ def plan_groups(plan: ClusterPlan, membership: str, root: Path = CGROUPS) -> lis
 
 
 def _v2_parent(root: Path, own: str, controllers: list[str]) -> Path:
-    """The nearest group that hands down these controllers. One that holds processes cannot."""
+    """Find the nearest group that hands down these controllers. One with processes cannot."""
 
     def lacking(file: Path) -> list[str]:
-        listed = file.read_text().split() if file.exists() else []
+        listed = read_setting(file).split()
         return [controller for controller in controllers if controller not in listed]
 
     for path in (Path(own), *Path(own).parents):
         if not (missing := lacking(root / path / "cgroup.subtree_control")):
             return root / path
+    # Only the machine's own top group lacks this file. In a container, the top is an inner one.
+    if (root / "cgroup.type").exists():
+        raise PilabError(
+            f"This container's top cgroup does not hand down the {missing[0]} controller, "
+            "and cannot while it holds processes.",
+            f"Either {WITHOUT[missing[0]]}, or start the container again with "
+            "--privileged --cgroupns=host.",
+        )
     if absent := lacking(root / "cgroup.controllers"):
         raise PilabError(
             f"This kernel offers no {absent[0]} cgroup controller.",
@@ -87,7 +98,7 @@ def _v2_parent(root: Path, own: str, controllers: list[str]) -> Path:
 
 
 def limits(group: NodeGroup, plan: ClusterPlan) -> dict[str, str]:
-    """What to write to which file of the group, in order."""
+    """Say what to write to which file of the group, in order."""
     if group.controller == "memory":
         size = f"{plan.megabytes}M"
         if group.version == 2:
@@ -120,7 +131,7 @@ def apply_limits(groups: list[NodeGroup], plan: ClusterPlan) -> None:
 
 @contextmanager
 def node_groups(plan: ClusterPlan) -> Iterator[list[NodeGroup]]:
-    """Empty groups, with no limits yet, which are removed even if pilab is killed."""
+    """Make empty groups, with no limits yet, which are removed even if pilab is killed."""
     groups = plan_groups(plan, Path("/proc/self/cgroup").read_text())
     with subprocess.Popen(
         ["/bin/sh", "-c", _SWEEPER, "pilab-sweeper", *{group.folder for group in groups}],
@@ -145,5 +156,6 @@ def _make(group: NodeGroup) -> None:
     except OSError as error:
         raise PilabError(
             f"Cannot make a cgroup in {group.folder.parent}: {error.strerror}.",
-            f"In a container, start it with --privileged; or {WITHOUT[group.controller]}.",
+            f"In a container, start it with --privileged --cgroupns=host; "
+            f"or {WITHOUT[group.controller]}.",
         ) from error

@@ -1,12 +1,11 @@
 """What the practice cluster needs of this machine, and how to get what is missing."""
 
 import os
-import shlex
 import shutil
 import sys
-from pathlib import Path
 
 from pilab.base.errors import PilabError
+from pilab.base.machine import sudo_line
 
 # Root runs programs from these folders alone, and sees nothing of the caller's environment.
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin:/usr/local/sbin:/usr/local/bin"
@@ -53,10 +52,3 @@ def check_machine(arguments: list[str]) -> None:
     if needs:
         cause = f"The practice cluster needs {', and '.join(needs)}."
         raise PilabError(cause, "\n".join([*steps, NOT_NEEDED_YET]))
-
-
-def sudo_line(arguments: list[str]) -> str:
-    """sudo has a PATH of its own, with no venv on it, so pilab must be named in full."""
-    script = Path(sys.executable).with_name("pilab")
-    pilab = [str(script)] if script.exists() else [sys.executable, "-Pm", "pilab"]
-    return shlex.join(["sudo", *pilab, *arguments])

@@ -9,7 +9,8 @@ import psutil
 
 from pilab.base.errors import PilabError
 from pilab.base.text import counted
-from pilab.mpi.cpus import core_of, cpu_quota
+from pilab.base.units import MEGABYTE
+from pilab.inside.machine import core_of, cpu_quota
 
 USABLE_PERCENT = 85  # of each core. The rest is for head, the network and your other programs
 LEAST_PERCENT = 10  # below this, Python and MPI take too long to start
@@ -37,12 +38,12 @@ class Capacity:
 
 def this_capacity() -> Capacity:
     threads = {core_of(cpu): cpu for cpu in sorted(os.sched_getaffinity(0), reverse=True)}
-    free = psutil.virtual_memory().available // 2**20
+    free = psutil.virtual_memory().available // MEGABYTE
     return Capacity(tuple(sorted(threads.values())), cpu_quota(Path("/")), free)
 
 
 def share_for(nodes: int, capacity: Capacity) -> float:
-    """The share of a core that each of so many nodes can count on, all of them being busy."""
+    """Work out the share of a core that each of so many nodes gets when all are busy."""
     if _fits(nodes, capacity):
         return _percent(nodes, capacity) / 100
     most = max((count for count in range(1, nodes) if _fits(count, capacity)), default=0)

@@ -11,7 +11,8 @@ from pilab.mpi.cpus import Pace
 HEAD = "head"
 CPUS_A_NODE = 4  # as on a Pi, however many cores this machine has
 MAX_NODES = 16
-MEMORY_RANGE_MB = (128, 2**20)
+SLURM_MEGABYTE = 2**20  # --memory is in the unit of Slurm's --mem, and of a Pi's memory
+MEMORY_RANGE_MB = (128, 1024 * 1024)
 LINK_RANGE_MBIT = (1, 10_000)
 SHARE_RANGE = (0.05, 1.0)
 DEFAULT_SHARE = 0.25
@@ -28,7 +29,7 @@ _MEGABITS = {"": 1} | {
 
 @dataclass(frozen=True)
 class ClusterPlan:
-    """None means no limit."""
+    """The nodes of a practice cluster and their limits, of which None means unlimited."""
 
     nodes: tuple[str, ...]
     megabytes: int | None
@@ -46,7 +47,7 @@ class ClusterPlan:
         return f"10.141.0.{100 + self.hosts.index(host)}"
 
     def share(self, node: str) -> float | None:
-        """The part of one core that the node is held to."""
+        """Work out the part of one core that the node may use."""
         if node in self.slow:
             return round(self.slow_share * (self.paced_share or 1), 6)
         return self.paced_share
@@ -92,7 +93,7 @@ def make_plan(
 
 
 def paced(plan: ClusterPlan, capacity: Capacity) -> ClusterPlan:
-    """The plan with an equal share of a core for each node. A slow one keeps a part of that."""
+    """Give each node of the plan an equal share of a core. A slow one keeps a part of that."""
     share = share_for(len(plan.nodes), capacity)
     if plan.slow and share * plan.slow_share < LEAST_SLOW_SHARE:
         raise UsageError(

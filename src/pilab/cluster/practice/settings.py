@@ -9,8 +9,9 @@ from pathlib import Path
 import psutil
 
 from pilab.cluster.practice.caller import HOST_TMPDIR, Caller
-from pilab.cluster.practice.plan import CPUS_A_NODE, HEAD, ClusterPlan
-from pilab.mpi.cpus import PACE_FILE
+from pilab.cluster.practice.plan import CPUS_A_NODE, HEAD, SLURM_MEGABYTE, ClusterPlan
+from pilab.cluster.slurm_settings import NodeSize, slurm_conf
+from pilab.inside.machine import PACE_FILE
 
 NODE_FAIL_SECONDS = 20
 
@@ -31,7 +32,7 @@ class KeyPair:
 def settings(
     plan: ClusterPlan, caller: Caller, host_key: KeyPair, user_key: KeyPair, slurm_version: str
 ) -> dict[str, File]:
-    """By path below /etc. The caller owns their ssh key; root owns all that root reads."""
+    """Build the files, by their path below /etc. Root owns all but the caller's ssh key."""
     addresses = "".join(f"{plan.address(host)} {host}\n" for host in plan.hosts)
     pace = {PACE_FILE: File(plan.pace.as_json())} if plan.pace else {}
     return {
@@ -63,7 +64,7 @@ def write_files(files: dict[str, File], folder: Path) -> None:
 
 
 def cgroup_plugin(slurm_version: str) -> str:
-    """Slurm is to leave cgroups alone. Before 24.05 it must load a plugin; v1's stays idle."""
+    """Choose a plugin that leaves cgroups alone. Before 24.05 Slurm needs one, and v1's is idle."""
     release = tuple(map(int, re.findall(r"\d+", slurm_version)[:2]))
     return "disabled" if release >= (24, 5) else "cgroup/v1"
 
@@ -109,14 +110,13 @@ Subsystem sftp internal-sftp
 
 
 def _slurm_config(plan: ClusterPlan) -> str:
-    nodes = ",".join(plan.nodes)
-    megabytes = plan.megabytes or psutil.virtual_memory().total // 2**20
-    return f"""\
-ClusterName=practice
-SlurmctldHost={HEAD}
+    megabytes = plan.megabytes or psutil.virtual_memory().total // SLURM_MEGABYTE
+    nodes = dict.fromkeys(plan.nodes, NodeSize(CPUS_A_NODE, megabytes))
+    return slurm_conf("practice", HEAD, nodes, SLURM_IN_NAMESPACES)
+
+
+SLURM_IN_NAMESPACES = f"""\
 SlurmUser=root
-AuthType=auth/munge
-MailProg=/bin/true
 StateSaveLocation=/run/slurm/state
 SlurmdSpoolDir=/run/slurm/spool
 TmpFS=/run/slurm/tmp
@@ -127,16 +127,6 @@ SlurmdLogFile=/run/log/slurmd.log
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
-MpiDefault=none
-PropagateResourceLimits=NONE
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU_Memory
-DefMemPerCPU={megabytes // CPUS_A_NODE}
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
-EnforcePartLimits=ALL
-ReturnToService=2
 SlurmdTimeout={NODE_FAIL_SECONDS}
 KillWait=5
-NodeName={nodes} CPUs={CPUS_A_NODE} RealMemory={megabytes}
-PartitionName=pi Nodes={nodes} Default=YES MaxTime=60 State=UP
 """
