@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 import numpy.random  # now, or NumPy would load it while the clock runs
-from pi_helpers import explain_ctrl_c, read_arguments, report, whole_number  # noqa: F401
+from pi_helpers import explain_ctrl_c, read_arguments, report
 
 BLOCK = 100_000  # samples a block: 0.8 MB of darts, however long the run
 

@@ -5,7 +5,7 @@ command -v pilab >/dev/null || { echo "pilab is not on PATH: activate its enviro
 [ "$(uname)" != Darwin ] || export FI_PROVIDER="${FI_PROVIDER:-tcp}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-pilab init "$scratch" >/dev/null
+pilab init "$scratch" --course half-day >/dev/null
 cd "$scratch"
 
 step() { printf '\n=== %s\n' "$1"; }
@@ -24,10 +24,10 @@ step "4. The same darts shared between two MPI ranks: the same hits"
 show mpirun -n 2 python code/mpi_numpi.py 1e8
 
 step "5. An exercise fails, and says why; with the answer in place it passes"
-if show pilab check 1; then echo "The starter should have failed." >&2; exit 1; fi
-show pilab solution 1 --apply
-show pilab check 1
+if show pilab check; then echo "The starter should have failed." >&2; exit 1; fi
+show pilab solution --apply
+show pilab check
 
 step "Next, your turn"
 [ -z "${ACTIVATE:-}" ] || echo "Type:  source $ACTIVATE"
-echo "Read:  lessons/00_setup.md"
+echo "Open the lessons with:  pilab read"

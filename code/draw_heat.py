@@ -12,7 +12,7 @@ from pi_helpers import whole_number
 
 
 def open_plate(name: str) -> Plate:
-    """Mapped, not read: only the rows that are drawn come into memory."""
+    """Open the file without reading it, so that only the rows drawn come into memory."""
     try:
         with explain_file_errors("read", name):
             plate: Plate = np.lib.format.open_memmap(name, mode="r")

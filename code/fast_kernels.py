@@ -8,7 +8,7 @@ X_SHIFT, Y_MASK, EDGE = np.uint64(33), np.uint64(2**31 - 1), np.uint64(2**62)
 
 
 def numpy_kernel(states: Words, darts: int) -> int:
-    """The hits among the first `darts` darts of each block."""
+    """Count the hits among the first `darts` darts of each block."""
     generator = np.random.SFC64(0)
     settings = generator.state
     words = settings["state"]["state"] = np.ones(4, np.uint64)  # the last is the counter
@@ -28,7 +28,7 @@ def numpy_kernel(states: Words, darts: int) -> int:
 
 
 def load_kernel(wanted: str | None) -> tuple[str, Kernel]:
-    """The name and function of the wanted kernel, if it works here, or else NumPy's."""
+    """Load the wanted kernel if it works here, or else NumPy's. Its name comes first."""
     if wanted != "numpy":
         try:
             from fast_numba import numba_kernel

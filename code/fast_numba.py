@@ -10,14 +10,29 @@ from typing import cast
 import numba
 import numpy as np
 from fast_stream import Kernel, Words
+from numba.core.codegen import get_host_cpu_features
 from numpy import uint64 as u64  # every constant needs it: uint64 mixed with int64 is a float
 
 SIGNATURE = "int64(uint64[:, ::1], int64)"
 STRIDE = 4  # darts that a lane throws before its state goes back to memory
 
 
+def use_the_widest_vectors() -> None:
+    """On Intel's processors, LLVM uses only half of each 512-bit vector unless it is told not to.
+
+    Numba reads this setting once, so it must come before the first function is compiled.
+    """
+    chosen = numba.config.CPU_FEATURES
+    features = get_host_cpu_features() if chosen is None else chosen
+    if "+avx512f" in features:
+        numba.config.CPU_FEATURES = f"{features},-prefer-256-bit"
+
+
+use_the_widest_vectors()
+
+
 def compiled(function: Kernel) -> Kernel:
-    """Compile it, or load it from a cache that belongs to this host alone.
+    """Compile the function, or load it from a cache that belongs to this host alone.
 
     Numba writes each file whole, so ranks may race. But two kinds of processor racing in one
     folder can pick the same file name, and one would then load the other's machine code.
@@ -35,7 +50,7 @@ def compiled(function: Kernel) -> Kernel:
 
 @numba.njit(inline="always")
 def throw(a: u64, b: u64, c: u64, counter: u64) -> tuple[u64, u64, u64, u64]:
-    """One step of SFC64: its next state, and 1 if the dart missed."""
+    """Take one step of SFC64. Return its next state, and 1 if the dart missed."""
     t = a + b + counter
     x, y = t >> u64(33), t & u64(0x7FFFFFFF)
     rotated = (c << u64(24)) | (c >> u64(40))
@@ -44,7 +59,7 @@ def throw(a: u64, b: u64, c: u64, counter: u64) -> tuple[u64, u64, u64, u64]:
 
 @compiled
 def numba_kernel(states: Words, darts: int) -> int:
-    """The hits among the first `darts` darts of each block. Each block is a lane."""
+    """Count the hits among the first `darts` darts of each block. Each block is a lane."""
     lanes = len(states)
     a, b, c = states[:, 0].copy(), states[:, 1].copy(), states[:, 2].copy()
     misses = u64(0)

@@ -55,7 +55,7 @@ def with_progress(batches: Iterable[range], end: int, whole: str) -> Iterator[ra
 
 
 def count_my_hits(comm: Intracomm | None, options: Options, kernel: Kernel) -> int:
-    """The hits in the blocks that fall to this rank."""
+    """Count the hits in the blocks that fall to this rank."""
     rank, ranks = (comm.rank, comm.size) if comm else (0, 1)
     blocks = block_count(options.samples)
     if comm and options.schedule == "dynamic":
@@ -85,7 +85,7 @@ def main() -> None:
     if hits is not None:  # only the root is given the total
         print(report("fast", hits, options.samples, seconds))
         print(
-            f"[fast version] {options.samples / seconds / 1e6:.1f} million samples a second "
+            f"[fast version] {options.samples / seconds / 1e6:.1f} million samples per second "
             f"({'+'.join(sorted(set(names)))}, {options.schedule}, "
             f"ranks: {len(names)}, threads: {options.threads})"
         )

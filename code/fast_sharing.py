@@ -18,12 +18,12 @@ SMALLEST, LARGEST = 16, 16 * BATCH  # blocks for each thread in a range that ran
 
 
 def static_share(blocks: int, rank: int, ranks: int) -> range:
-    """An equal share, fixed in advance. It needs no messages."""
+    """Give this rank an equal share, fixed in advance. That needs no messages."""
     return range(blocks * rank // ranks, blocks * (rank + 1) // ranks)
 
 
 def dynamic_share(comm: Intracomm, blocks: int, threads: int) -> Iterator[range]:
-    """This rank's ranges, taken as it becomes ready for them."""
+    """Yield this rank's ranges, taking them as it becomes ready for them."""
     return hand_out(comm, blocks, threads) if comm.rank == 0 else ask_for_work(comm)
 
 
@@ -62,7 +62,7 @@ def in_batches(ranges: Iterable[range], threads: int) -> Iterator[range]:
 
 
 def sum_on_threads(count: Callable[[range], int], batches: Iterable[range], threads: int) -> int:
-    """The sum of count(batch). Each thread, this one included, helps itself to the next batch."""
+    """Add up count(batch). Each thread, this one included, takes the next batch when free."""
     remaining, turn, over = iter(batches), Lock(), Event()
 
     def take() -> range | None:

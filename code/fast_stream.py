@@ -13,18 +13,18 @@ Kernel = Callable[[Words, int], int]  # (blocks' states, darts from each) -> hit
 
 
 def block_count(samples: int) -> int:
-    """How many blocks a run has. The last may be short."""
+    """Count the blocks of a run. The last may be short."""
     return (samples + BLOCK - 1) // BLOCK
 
 
 def block_states(seed: int, blocks: range) -> Words:
-    """A row of three words for each block, from the seed and the block's number alone."""
+    """Make a row of three words for each block, from the seed and the block's number alone."""
     words = Philox(key=seed, counter=blocks.start).random_raw(4 * len(blocks))
     return words.reshape(-1, 4)[:, :3].copy()
 
 
 def hits_in(kernel: Kernel, seed: int, samples: int, blocks: range) -> int:
-    """The hits in some consecutive blocks of a run, as a Python integer, which cannot wrap."""
+    """Count the hits in consecutive blocks of a run, in a Python integer, which cannot wrap."""
     states = block_states(seed, blocks)
     if blocks.stop * BLOCK <= samples:
         return kernel(states, BLOCK)

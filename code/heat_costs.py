@@ -32,7 +32,7 @@ def main() -> None:
     computing = comm.reduce((time.perf_counter() - exchanged) / steps, root=0)
     exchanging = comm.reduce((exchanged - started) / steps, op=MPI.MAX, root=0)
     if computing is not None and exchanging is not None:
-        print(f"computing the whole plate: {1000 * computing:.4f} ms a step")
+        print(f"computing the whole plate: {1000 * computing:.4f} ms per step")
         print(f"one exchange:              {1000 * exchanging:.4f} ms")
 
 

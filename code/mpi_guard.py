@@ -13,5 +13,5 @@ _world = start_mpi()
 
 
 def read_arguments() -> tuple[int, int]:
-    """The number of samples and the seed. A bad one is reported once, not by every rank."""
+    """Read the number of samples and the seed. A bad one is reported once, not by every rank."""
     return on_rank_0(_world, pi_helpers.read_arguments)

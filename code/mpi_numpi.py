@@ -8,7 +8,7 @@ from mpi_guard import read_arguments  # first: from here on, an error on one ran
 import numpy as np
 import numpy.random  # now, or NumPy would load it while the clock runs
 from mpi4py import MPI
-from pi_helpers import report, whole_number  # noqa: F401
+from pi_helpers import report
 
 BLOCK = 100_000  # samples a block: 0.8 MB of darts, however long the run
 

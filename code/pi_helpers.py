@@ -12,7 +12,7 @@ MOST_SAMPLES = 10**15
 
 
 def _between(text: str, least: int, most: int) -> int | None:
-    """A number such as 10000000, 10_000_000 or 1e7, if it is whole and in the range."""
+    """Read a number such as 10000000, 10_000_000 or 1e7, if it is whole and in the range."""
     with suppress(InvalidOperation):
         if least <= (number := Decimal(text)) <= most and number == int(number):
             return int(number)
@@ -26,9 +26,9 @@ def whole_number(text: str, name: str, least: int, most: int) -> int:
     return number
 
 
-def sample_count(text: str | None = None) -> int:
-    """The number of samples in `text`, or else on a command line that holds nothing more."""
-    text = " ".join(sys.argv[1:]) if text is None else text
+def sample_count() -> int:
+    """Read the number of samples from a command line that holds nothing more."""
+    text = " ".join(sys.argv[1:])
     if (samples := _between(text, 1, MOST_SAMPLES)) is None:
         sys.exit(
             "Give the number of samples as one whole number from 1 to 1e15, such as 10000000 or 1e7"
@@ -38,7 +38,7 @@ def sample_count(text: str | None = None) -> int:
 
 
 def read_arguments() -> tuple[int, int]:
-    """The number of samples and the seed, from the command line."""
+    """Read the number of samples and the seed from the command line."""
     about = sys.modules["__main__"].__doc__
     parser = argparse.ArgumentParser(description=about, usage="%(prog)s N [--seed S]")
     parser.add_argument("--seed", default="2017", metavar="S", help="default: 2017")
@@ -48,7 +48,7 @@ def read_arguments() -> tuple[int, int]:
 
 
 def report(name: str, hits: int, samples: int, seconds: float) -> str:
-    """The estimate, and the interval that holds pi 95 times in 100."""
+    """Describe the estimate, and the interval that holds pi 95 times in 100."""
     pi = 4 * hits / samples
     margin = 1.96 * math.sqrt(pi * (4 - pi) / samples)
     enough = min(hits, samples - hits) >= 5  # that formula needs a few hits and a few misses
@@ -60,8 +60,8 @@ def report(name: str, hits: int, samples: int, seconds: float) -> str:
 
 
 def refuse_if_too_large(megabytes: float) -> None:
-    """Fail now: a system may promise memory that it lacks, and then freeze."""
-    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**20
+    """Refuse a run that cannot fit. A system may promise memory that it lacks, and then freeze."""
+    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 1e6
     if 1.6 * megabytes > installed:  # lesson 03 measures this margin
         raise MemoryError
 

@@ -34,7 +34,7 @@ MISMATCH = (
 
 
 def start_mpi() -> Intracomm:
-    """MPI.COMM_WORLD, checked. From here on, an error on any rank ends them all."""
+    """Start MPI and return MPI.COMM_WORLD. From here on, an error on any rank ends them all."""
     warnings.filterwarnings("ignore", "suspicious MPI execution")  # said better below
     try:
         import mpi4py
@@ -71,7 +71,7 @@ def on_rank_0(comm: Intracomm, read: Callable[[], T]) -> T:
 
 
 def as_launched() -> tuple[int, int]:
-    """This process's rank and the job's size, according to the launcher."""
+    """Find this process's rank and the job's size, according to the launcher."""
     for rank, size in LAUNCHER_VARIABLES:
         if size in os.environ:
             return int(os.environ.get(rank, 0)), int(os.environ[size])
@@ -79,7 +79,7 @@ def as_launched() -> tuple[int, int]:
 
 
 def stop_unconnected(message: str) -> NoReturn:
-    """Only the first process fails: an earlier failure could cut its message off."""
+    """End ranks that cannot find each other. Only the first fails, so that its message shows."""
     sys.exit(message if as_launched()[0] == 0 else 0)
 
 

@@ -28,7 +28,7 @@ def estimate_pi(samples: int) -> float:
 @profile
 def main() -> None:
     samples = sample_count()
-    megabytes = 3 * samples * np.dtype(np.float32).itemsize / 2**20
+    megabytes = 3 * samples * np.dtype(np.float32).itemsize / 1e6
     print(f"[serial version] required memory {megabytes:.3f} MB", flush=True)
     np.random.seed(2017)
     with explain_no_memory(samples):

@@ -26,7 +26,7 @@ DAMAGED = f"is damaged, or is not a checkpoint. {KEPT}"
 
 
 def read_tail(file: BinaryIO, options: Options) -> tuple[int, int]:
-    """The step and the checksum that the file claims, if it suits this run."""
+    """Read the step and the checksum that the file claims, if it suits this run."""
     size = file.seek(0, os.SEEK_END)
     file.seek(max(0, size - TAIL.size))
     mark, version, n, step, claimed = TAIL.unpack(file.read().rjust(TAIL.size))
@@ -43,7 +43,7 @@ def read_tail(file: BinaryIO, options: Options) -> tuple[int, int]:
 
 
 class Checkpoint:
-    """Every rank makes the same calls. Without --checkpoint, they do nothing."""
+    """Saves and resumes a run that has --checkpoint. Every rank must make the same calls."""
 
     def __init__(self, comm: MPI.Intracomm, options: Options, rows: range) -> None:
         self.comm, self.options, self.rows = comm, options, rows
@@ -81,7 +81,7 @@ class Checkpoint:
         self.looked_at = time.monotonic()
 
     def _decide(self, stop_file: Path) -> tuple[int, bool, bool]:
-        """The steps until the next look, whether a save is due, and whether to stop."""
+        """Decide the steps until the next look, whether a save is due, and whether to stop."""
         now = time.monotonic()
         stride = self.stride * 2 if now - self.looked_at < LOOK_SECONDS else self.stride // 2
         return max(1, stride), now >= self.save_at, os.path.exists(stop_file)

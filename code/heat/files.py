@@ -26,14 +26,14 @@ def explain_file_errors(verb: str, path: Path | str) -> Iterator[None]:
 
 
 def npy_header(n: int) -> bytes:
-    """What np.save writes in front of the cells of an n by n plate."""
+    """Build the bytes that np.save writes in front of the cells of an n by n plate."""
     header, layout = io.BytesIO(), {"descr": "<f8", "fortran_order": False, "shape": (n, n)}
     np.lib.format.write_array_header_1_0(header, layout)
     return header.getvalue()
 
 
 def new_part(path: Path) -> Path:
-    """An empty file in which to prepare `path`. Those left by killed runs are removed.
+    """Make an empty file in which to prepare `path`. Those left by killed runs are removed.
 
     Its name is new, so that no other run can be writing to it, and plain, because MPI-IO gives
     a colon a meaning of its own.
@@ -47,14 +47,14 @@ def new_part(path: Path) -> Path:
 
 
 def put_in_place(part: Path, path: Path) -> None:
-    """Onto the disk first, so that not even a power cut leaves a name without its cells."""
+    """Give the file its name once it is on the disk, so that a power cut cannot leave half."""
     with open(part, "rb+") as file:
         os.fsync(file.fileno())
     os.replace(part, path)
 
 
 def save_plate(path: Path, plate: Plate) -> None:
-    """The cells, without the border, as a .npy file."""
+    """Save the cells, without the border, as a .npy file."""
     with explain_file_errors("write", path):
         part = new_part(path)
         try:

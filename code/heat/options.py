@@ -35,7 +35,7 @@ def sizes(typed: argparse.Namespace, least_steps: int = 0) -> tuple[int, int]:
 
 
 def output_path(text: str | None, *endings: str) -> Path | None:
-    """Where to write. The ending guards against a slip that would overwrite a program."""
+    """Check where to write. Requiring an ending stops a slip from overwriting a program."""
     if text is None:
         return None
     if endings and not text.endswith(endings):
@@ -63,7 +63,7 @@ def parse(with_checkpoint: bool) -> Options:
 
 
 def require_memory(n: int, my_rows: int, rows_on_node: int) -> None:
-    """Fail now: a system may promise memory that it lacks, and then freeze."""
+    """Refuse a plate that cannot fit. A system may promise memory that it lacks, then freeze."""
     row_bytes = 2 * 8 * (n + 2)  # the old plate and the new one
     try:
         if rows_on_node * row_bytes > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
@@ -71,13 +71,13 @@ def require_memory(n: int, my_rows: int, rows_on_node: int) -> None:
         np.empty(min(my_rows * row_bytes, sys.maxsize), dtype=np.uint8)  # asked for, never used
     except MemoryError:
         sys.exit(
-            f"Not enough memory: a {n} by {n} plate needs {rows_on_node * row_bytes / 2**20:.0f} "
+            f"Not enough memory: a {n} by {n} plate needs {rows_on_node * row_bytes / 1e6:.0f} "
             "MB on this node. Choose a smaller N, or run mpi_heat.py on more nodes."
         )
 
 
 def read_options() -> Options:
-    """The serial program's command line."""
+    """Read the serial program's command line."""
     options = parse(with_checkpoint=False)
     require_memory(options.n, options.n + 2, options.n + 2)
     return options

@@ -11,7 +11,7 @@ MOST_LABELS = 12
 
 
 def show(figure: Figure, cells: Plate, n: int, ranks: int, title: str) -> AxesImage:
-    """`cells` may be a thinned copy of the n by n plate."""
+    """Draw the n by n plate. `cells` may hold only some of its rows and columns."""
     axes = figure.add_subplot(title=title, xticks=[])
     image = axes.imshow(cells, cmap="inferno", vmin=20, vmax=100, extent=(0, n, n, 0))
     strips = [rows_of(rank, ranks, n) for rank in range(min(ranks, n))]

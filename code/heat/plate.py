@@ -19,13 +19,13 @@ class Summary(NamedTuple):
 
 
 def rows_of(rank: int, size: int, n: int) -> range:
-    """A rank's rows. The first few ranks share the remainder; spare ranks get none."""
+    """Find a rank's rows. The first few ranks share the remainder; spare ranks get none."""
     share, extra = divmod(n, size)
     return range(rank * share + min(rank, extra), (rank + 1) * share + min(rank + 1, extra))
 
 
 def checksum(strip: Plate, rows: range) -> int:
-    """A sum over rows, so the strips' checksums add up to the plate's however it was cut."""
+    """Add a checksum for each row, so that the strips add up to the same however they are cut."""
     return sum(zlib.crc32(cells, row) for row, cells in zip(rows, strip[1:-1, 1:-1], strict=True))
 
 
@@ -34,7 +34,7 @@ def summarise(strip: Plate, rows: range) -> Summary:
 
 
 def report(name: str, strips: Sequence[Summary], steps: int, computed: int, seconds: float) -> str:
-    """The result after `steps`, then the time for those steps that this run computed."""
+    """Describe the result after `steps`, then the time for those steps that this run computed."""
     totals = [total for strip in strips for total in strip.row_totals]
     n, bits = len(totals), sum(strip.checksum for strip in strips) % 2**32
     return (
@@ -45,5 +45,5 @@ def report(name: str, strips: Sequence[Summary], steps: int, computed: int, seco
 
 
 def thinning(n: int) -> int:
-    """A picture shows every so-manyth row and column, so that a huge plate need not be held."""
+    """Choose k so that a picture of every k-th row and column is small enough to hold."""
     return math.ceil(n / 400)

@@ -16,7 +16,7 @@ from heat.plate import rows_of
 
 @contextmanager
 def together(comm: MPI.Intracomm) -> Iterator[None]:
-    """If any rank calls sys.exit(message) in the block, all exit. Also a barrier."""
+    """If any rank calls sys.exit(message) in the block, all exit. Each waits for the others."""
     refusal = None
     try:
         yield
@@ -28,7 +28,7 @@ def together(comm: MPI.Intracomm) -> Iterator[None]:
 
 @contextmanager
 def shared_part(comm: MPI.Intracomm, path: Path) -> Iterator[Path]:
-    """An empty file, seen by every rank, in which to prepare `path`."""
+    """Make an empty file, seen by every rank, in which to prepare `path`."""
     made = None
     with together(comm), explain_file_errors("write", path):
         if comm.rank == 0:
@@ -55,7 +55,7 @@ def require_memory_on_every_node(comm: MPI.Intracomm, n: int) -> None:
 
 
 def read_options(comm: MPI.Intracomm) -> Options:
-    """The MPI program's command line."""
+    """Read the MPI program's command line."""
     options = on_rank_0(comm, lambda: parse(with_checkpoint=True))
     require_memory_on_every_node(comm, options.n)
     for path in filter(None, [options.save, options.checkpoint]):

@@ -14,5 +14,5 @@ if __name__ == "__main__":
     status = subprocess.call(sys.argv[1:])
     unit = 1 if sys.platform == "darwin" else 1024  # macOS counts bytes, Linux kilobytes
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit
-    print(f"peak memory {peak / 2**20:.1f} MB")
+    print(f"peak memory {peak / 1e6:.1f} MB")
     sys.exit(status)

@@ -69,7 +69,7 @@ STEPS = {step.__name__: step for step in ALL_STEPS}
 def take_turns(
     names: list[str], samples: int = 10_000_000, rounds: int = 5
 ) -> dict[str, tuple[float, float]]:
-    """Each step's median nanoseconds a sample, and its estimate of pi."""
+    """Each step's median nanoseconds per sample, and its estimate of pi."""
     times: dict[str, list[float]] = {name: [] for name in names}
     hits = {}
     for name in names * rounds:
@@ -83,4 +83,4 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(STEPS):
         sys.exit(f"Choose among these steps: {' '.join(STEPS)}")
     for name, (nanoseconds, pi) in take_turns(sys.argv[1:] or list(STEPS)).items():
-        print(f"{name:15}{nanoseconds:6.1f} ns a sample   pi is {pi:f}")
+        print(f"{name:15}{nanoseconds:6.1f} ns per sample   pi is {pi:f}")

@@ -8,5 +8,7 @@
 #SBATCH --output=work/%x-%j.out
 #SBATCH --no-requeue
 
-pilab scale --ranks 1,2,4,8,12 --output "work/scaling-$SLURM_JOB_ID.csv" \
+ranks=1
+for count in 2 $(seq 4 4 "$SLURM_NTASKS"); do ranks=$ranks,$count; done  # 1,2,4,8,12 on three Pis
+pilab scale --ranks "$ranks" --output "work/scaling-$SLURM_JOB_ID.csv" \
     -- python code/mpi_numpi.py "${1:-5e8}"

@@ -33,8 +33,8 @@ def main(samples: int, names: list[str]) -> None:
     jobs = [partial(TESTS[name], x, y) for name in names]
     rounds = [[timeit.timeit(job, number=3) / 3 for job in jobs] for _ in range(5)]
     first, second = (statistics.median(times) for times in zip(*rounds, strict=True))
-    print(f"{names[0]:4} {first / samples * 1e9:8.2f} ns a sample")
-    print(f"{names[1]:4} {second / samples * 1e9:8.2f} ns a sample")
+    print(f"{names[0]:4} {first / samples * 1e9:8.2f} ns per sample")
+    print(f"{names[1]:4} {second / samples * 1e9:8.2f} ns per sample")
     print(f"speed-up {first / second:.1f}")
 
 

@@ -30,7 +30,7 @@ def work() -> float:
         batch.clear()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return peak / 2**20
+    return peak / 1e6
 
 
 def main() -> None:

@@ -75,7 +75,7 @@ def main() -> None:
     elif options.schedule == "dynamic":
         manage(tasks)
     if rows := comm.gather(spans, root=0):
-        report(options.schedule + "_slow" * options.slow, rows[1:])
+        report(f"{options.schedule}_slow" if options.slow else options.schedule, rows[1:])
 
 
 if __name__ == "__main__":

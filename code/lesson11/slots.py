@@ -40,7 +40,7 @@ def slot(zero: float) -> list[tuple[Job, Span]]:
     while (item := waiting.get()) != STOP:
         job, start = JOBS[item[1]], time.perf_counter() - zero
         time.sleep(job.seconds)
-        done.append((job, (start, time.perf_counter() - zero, "urgent" * job.urgent)))
+        done.append((job, (start, time.perf_counter() - zero, "urgent" if job.urgent else "")))
     return done
 
 

@@ -20,7 +20,7 @@ def time_in_turn(jobs: Mapping[str, Job], items: int, unit: str) -> None:
     for name, (_warm_up, *runs) in times.items():
         median = statistics.median(runs)
         spread = f"({min(runs):.2f} to {max(runs):.2f})"
-        print(f"{name:26}{median:6.2f} ns a {unit} {spread:18} speed-up {first / median:.1f}")
+        print(f"{name:26}{median:6.2f} ns per {unit} {spread:18} speed-up {first / median:.1f}")
 
 
 def on_threads(threads: int, work: Callable[[int], object]) -> None:

@@ -40,4 +40,4 @@ for plan in (at_once, in_turn) * 2:
     plan(results)
     seconds, peak = time.perf_counter() - started, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    print(f"{plan.__name__}: {seconds:.2f} s, peak {peak / 2**20:.1f} MB, answer {max(results):f}")
+    print(f"{plan.__name__}: {seconds:.2f} s, peak {peak / 1e6:.1f} MB, answer {max(results):f}")

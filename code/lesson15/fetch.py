@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-SIZES = (16, 256, 4096, 32_768, 131_072)  # of the table, in KB
+SIZES = (16, 256, 4096, 32_768, 131_072)  # of the table, in KiB (1,024 bytes), as caches are
 LEAST_FETCHES = 2**21  # a small table is read many times over
 BLOCK = 2**15
 
@@ -20,9 +20,9 @@ def nanoseconds(table: np.ndarray, places: np.ndarray) -> float:
     return min(times) / len(places) * 1e9
 
 
-def both_ways(kilobytes: int) -> tuple[float, float]:
+def both_ways(kibibytes: int) -> tuple[float, float]:
     """Fetch from the same places twice: in order, and then shuffled."""
-    table = np.ones(kilobytes * 1024 // 8)
+    table = np.ones(kibibytes * 1024 // 8)
     places = np.arange(max(len(table), LEAST_FETCHES))
     places %= len(table)
     in_order = nanoseconds(table, places)
@@ -31,6 +31,6 @@ def both_ways(kilobytes: int) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    for kilobytes in SIZES:
-        in_order, at_random = both_ways(kilobytes)
-        print(f"{kilobytes:7,} KB: {in_order:5.2f} ns in order, {at_random:5.2f} ns at random")
+    for kibibytes in SIZES:
+        in_order, at_random = both_ways(kibibytes)
+        print(f"{kibibytes:7,} KiB: {in_order:5.2f} ns in order, {at_random:5.2f} ns at random")

@@ -1,4 +1,4 @@
-"""Add up the readings that make_readings.py wrote, in four ways, and measure the memory of each."""
+"""Add up the squares of the readings in four ways, and measure the memory of each way."""
 
 import sys
 import tracemalloc
@@ -13,26 +13,28 @@ BLOCK = 50_000
 def all_lines() -> int:
     with open("work/readings.txt") as file:
         lines = file.readlines()
-    return sum(int(line) for line in lines)
+    return sum(int(line) ** 2 for line in lines)
 
 
 def streamed() -> int:
     total = 0
     with open("work/readings.txt") as file:
         for line in file:
-            total += int(line)
+            total += int(line) ** 2
     return total
 
 
 def whole_array() -> int:
-    return int(np.load("work/readings.npy").sum())
+    readings = np.load("work/readings.npy")
+    return int((readings**2).sum())
 
 
 def mapped() -> int:
     readings = np.load("work/readings.npy", mmap_mode="r")
     total = 0
     for start in range(0, len(readings), BLOCK):
-        total += int(readings[start : start + BLOCK].sum())
+        block = readings[start : start + BLOCK]
+        total += int((block**2).sum())
     return total
 
 
@@ -42,7 +44,7 @@ def measure(way: Callable[[], int]) -> tuple[int, float]:
     total = way()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return total, peak / 2**20
+    return total, peak / 1e6
 
 
 WAYS = [all_lines, streamed, whole_array, mapped]

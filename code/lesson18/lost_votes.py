@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-BOXES = [["yes"] * 500_000] * 4
+BOXES = [["yes"] * 250_000] * 4
 tally = {"yes": 0}
 lock = threading.Lock()
 
@@ -19,9 +19,9 @@ def count(box: list[str]) -> None:
 
 
 def count_with_lock(box: list[str]) -> None:
-    mine = sum(map(worth, box))
-    with lock:
-        tally["yes"] += mine
+    for vote in box:
+        with lock:
+            tally["yes"] += worth(vote)
 
 
 def counted_by(counter: Callable[[list[str]], None]) -> int:

@@ -10,6 +10,8 @@
 #SBATCH --output=work/heat.out
 #SBATCH --open-mode=append
 
+# At a computing centre, load its modules and activate your environment here.
+
 trap 'touch work/heat.ckpt.stop' USR1
 echo "Job $SLURM_JOB_ID starts"
 mpirun python code/mpi_heat.py "$@" --checkpoint work/heat.ckpt &

@@ -32,11 +32,13 @@ def error() -> None:
     sizes = np.repeat(10 ** np.arange(2, 8), 30)
     figure = new_figure()
     axes = figure.subplots()
-    errors = [error_of_a_run(size) for size in sizes]
-    axes.loglog(sizes, errors, "o", color=BLUE, alpha=0.35, markersize=5, label="one run")
-    axes.loglog(sizes, 1.64 / np.sqrt(sizes), color=GREY, label=r"standard error, $1.64/\sqrt{N}$")
-    lucky = (10**7, abs(3.141582 - np.pi))
-    axes.plot(*lucky, "*", color=RED, markersize=18, label="our 3.141582")
+    errors = np.array([error_of_a_run(size) for size in sizes])
+    margins = 1.96 * 1.64 / np.sqrt(sizes)
+    missed = errors > margins
+    axes.loglog(sizes[missed], errors[missed], "x", color=RED, mew=2, label="a run that misses")
+    axes.loglog(sizes, margins, color=GREY, label="1.96 standard errors")
+    inside = "a run whose interval contains pi"
+    axes.loglog(sizes[~missed], errors[~missed], "o", color=BLUE, alpha=0.35, ms=5, label=inside)
     axes.set(xlabel="samples, N", ylabel="distance from pi")
     axes.legend(loc="lower left")
     save(figure, "01_error")

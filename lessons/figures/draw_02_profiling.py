@@ -19,7 +19,7 @@ LABELS = {
 figure = new_figure(8.5, 3.6)
 axes = figure.subplots()
 for function in ["inside_circle", "estimate_pi", "main"]:
-    table = re.search(rf"Function: {function} .*?(?=Total time|```)", LESSON, re.DOTALL)[0]
+    table = re.search(rf"Function: {function} .*?(?=Function: |```)", LESSON, re.DOTALL)[0]
     left = 0.0
     for percent, source in ROW.findall(table):
         share = float(percent)

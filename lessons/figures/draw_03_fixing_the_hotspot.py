@@ -16,7 +16,7 @@ def peak_megabytes(name: str) -> float:
     steps["STEPS"][name](10_000_000)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak / 2**20
+    return peak / 1e6
 
 
 lesson = (Path(__file__).parents[1] / "03_fixing_the_hotspot.md").read_text()
@@ -29,7 +29,7 @@ speed, memory = figure.subplots(1, 2, sharey=True)
 speed.bar_label(speed.barh(names, nanoseconds, color=BLUE), fmt="%.1f", padding=3)
 peaks = [peak_megabytes(name) for name in names]
 memory.bar_label(memory.barh(names, peaks, color=ORANGE), fmt="%.1f", padding=3)
-speed.set(xlabel="ns a sample", xmargin=0.25)
+speed.set(xlabel="ns per sample", xmargin=0.25)
 memory.set(xlabel="peak MB in arrays", xmargin=0.3)
 speed.invert_yaxis()
 save(figure, "03_steps")

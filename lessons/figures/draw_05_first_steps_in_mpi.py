@@ -1,4 +1,4 @@
-"""A deadlock and its cure, and the four collectives."""
+"""A deadlock and its fix, and the four collectives."""
 
 from matplotlib.axes import Axes
 from style import BLUE, GREEN, GREY, RED, new_figure, save
@@ -19,8 +19,8 @@ def arrow(axes: Axes, start: Point, end: Point, colour: str = "black", line: str
 
 def deadlock() -> None:
     figure = new_figure(8.5, 3.8)
-    stuck, cured = figure.subplots(1, 2)
-    for axes, title in [(stuck, "Deadlock"), (cured, "Cured")]:
+    stuck, fixed = figure.subplots(1, 2)
+    for axes, title in [(stuck, "Deadlock"), (fixed, "Fixed")]:
         axes.set(xlim=(-0.5, 1.5), ylim=(3, 0), title=title)
         axes.axis("off")
         for rank in (0, 1):
@@ -30,9 +30,9 @@ def deadlock() -> None:
         box(stuck, (rank, 1), "recv: waits", RED)
         box(stuck, (rank, 2.5), "send: never\nreached", GREY, filled=False)
         arrow(stuck, (0.15 + 0.7 * rank, 2.1), (0.85 - 0.7 * rank, 1.25), GREY, ":")
-        box(cured, (rank, 1), "sendrecv", BLUE)
-        box(cured, (rank, 2.5), "done", GREEN)
-        arrow(cured, (0.1 + 0.8 * rank, 1.25), (0.9 - 0.8 * rank, 2.25))
+        box(fixed, (rank, 1), "sendrecv", BLUE)
+        box(fixed, (rank, 2.5), "done", GREEN)
+        arrow(fixed, (0.1 + 0.8 * rank, 1.25), (0.9 - 0.8 * rank, 2.25))
     save(figure, "05_deadlock")
 
 

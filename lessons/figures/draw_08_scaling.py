@@ -26,7 +26,7 @@ ranks, times = zip(*((point.ranks, point.seconds) for point in weak.points), str
 bars = [[t.median - t.least for t in times], [t.most - t.median for t in times]]
 right.axhline(times[0].median, linestyle="--", color=GREY, label="Ideal")
 right.errorbar(ranks, [t.median for t in times], bars, fmt="o", color=BLUE, capsize=4)
-right.set(title="Weak: the same darts a rank", xlabel="Ranks", ylabel="Seconds", xticks=ranks)
+right.set(title="Weak: the same darts per rank", xlabel="Ranks", ylabel="Seconds", xticks=ranks)
 right.set_ylim(0, 1.3 * max(t.most for t in times))
 right.grid(alpha=0.25)
 right.legend(loc="lower right")

@@ -8,6 +8,6 @@ figure = new_figure(height=3.4)
 axes = figure.subplots()
 names, peaks = [name for name, _ in rows], [float(peak) for _, peak in rows]
 axes.bar_label(axes.barh(names, peaks, color=[ORANGE, BLUE] * 2), fmt="%.2f MB", padding=5)
-axes.set(xlabel="peak memory in MB, for the same total", xmargin=0.22)
+axes.set(xlabel="peak memory in MB, without the mapped file", xmargin=0.22)
 axes.invert_yaxis()
 save(figure, "17_four_ways")

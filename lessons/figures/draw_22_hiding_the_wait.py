@@ -1,47 +1,30 @@
-"""The forecast beside the paced study, the timeline of overlap.py, and strips beside tiles."""
-
-from pathlib import Path
+"""The forecasts beside the times that the lesson shows, and strips beside tiles."""
 
 import numpy as np
 from matplotlib.patches import Rectangle
+from shown import shown_in
 from style import BLUE, GREEN, GREY, ORANGE, RED, SKY, new_figure, save
 
-# The runs that the lesson quotes. The calls are from the profile's trace.json.
-STUDY, STEPS = Path(__file__).parents[2] / "code/lesson22/paced.csv", 50
-COMPUTING_MS, EXCHANGE_MS, OVERLAPPED_MS = 36.6, 17.5, 11.6
-MPI_CALLS_MS = [  # by rank: each call's start and length
-    [(0.0, 86.4), (186.7, 1.7), (288.7, 0.4)],
-    [(0.1, 81.1), (181.5, 6.8), (288.7, 0.5)],
-]
+COMPUTING_SECONDS, EXCHANGE_SECONDS = 1.6, 0.4
+ROW = r"(\d+) ranks: blocking (\S+) s, wait_first (\S+) s, overlapped (\S+) s"
 
 
 def forecast() -> None:
-    ranks, seconds = np.loadtxt(STUDY, delimiter=",", skiprows=1, usecols=(0, 1), unpack=True)
-    figure, counts = new_figure(), np.linspace(1, 12)
-    axes = figure.add_subplot(xlabel="paced nodes", ylabel="ms a step", xticks=ranks, ylim=(0, 60))
-    axes.plot(ranks, 1000 * seconds / STEPS, "o", color=BLUE, markersize=11, label="measured")
-    expected = COMPUTING_MS / counts + EXCHANGE_MS * (counts > 1)
-    axes.plot(counts[counts >= 2], expected[counts >= 2], color=ORANGE, label="forecast", zorder=0)
-    axes.plot(1, COMPUTING_MS, "_", color=ORANGE, markersize=20, markeredgewidth=2.5)
-    axes.plot(counts, COMPUTING_MS / counts, ":", color=GREY, label="if messages were free")
-    axes.plot(12, OVERLAPPED_MS, "D", color=GREEN, markersize=11, label="measured, with overlap")
-    axes.legend()
+    rows = shown_in("22_hiding_the_wait", ROW)
+    ranks, blocking, wait_first, overlapped = np.array(rows, dtype=float).T
+    figure, counts = new_figure(8.4, 4.6), np.linspace(2, 8, 61)
+    axes = figure.add_subplot(
+        xlabel="nodes", ylabel="seconds per step", xticks=ranks, ylim=(0, 1.4)
+    )
+    computing = COMPUTING_SECONDS / counts
+    both, longer = computing + EXCHANGE_SECONDS, np.maximum(computing, EXCHANGE_SECONDS)
+    axes.plot(ranks, blocking, "o", color=BLUE, markersize=11, label="blocking")
+    axes.plot(ranks, wait_first, "x", color=ORANGE, markersize=12, mew=3, label="wait_first")
+    axes.plot(ranks, overlapped, "D", color=GREEN, markersize=10, label="overlapped")
+    axes.plot(counts, both, color=BLUE, label="forecast: computing + exchange", zorder=0)
+    axes.plot(counts, longer, "--", color=GREEN, label="forecast: the longer part", zorder=0)
+    figure.legend(loc="outside upper center", ncols=2)
     save(figure, "22_forecast")
-
-
-def timeline() -> None:
-    figure = new_figure(8, 3)
-    axes = figure.add_subplot(xlabel="milliseconds", ylim=(1.5, -1), xlim=(-2, 292))
-    for rank, calls in enumerate(MPI_CALLS_MS):
-        axes.broken_barh([(0, sum(calls[-1]))], (rank - 0.35, 0.7), color=SKY)
-        axes.broken_barh(calls, (rank - 0.35, 0.7), color=RED)
-        for at, text, colour in [(42, "Sendrecv", "white"), (135, "work", "k"), (238, "work", "k")]:
-            axes.text(at, rank, text, color=colour, ha="center", va="center")
-    for at, text in [(93, "blocking"), (238, "overlapped")]:
-        axes.text(at, -0.6, text, ha="center", weight="bold")
-    axes.axvline(186.7, color=GREY, linestyle=":", linewidth=1.5)
-    axes.set_yticks([0, 1], ["rank 0", "rank 1"])
-    save(figure, "22_timeline")
 
 
 def tiles() -> None:
@@ -61,5 +44,4 @@ def tiles() -> None:
 
 
 forecast()
-timeline()
 tiles()

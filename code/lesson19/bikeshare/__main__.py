@@ -34,6 +34,8 @@ def main() -> None:
         count = run(options.data, options.report)
     except OSError as error:
         parser.error(f"{error.filename}: {error.strerror}. Check the path, and where you are.")
+    except UnicodeDecodeError:
+        parser.error(f"A file in {options.data} is in another encoding. Save it as CSV UTF-8.")
     print(f"{count} journeys reported")
 
 
