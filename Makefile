@@ -9,7 +9,7 @@ PYTEST := $(IN_VENV) "$(BIN)/python" -m pytest -n 2 --dist worksteal --timeout 9
 # Without cached bytecode, each of the tests' thousands of children compiles pilab again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install demo test test-all lint bench site lab figures
+.PHONY: help install demo test test-all test-pis lint bench site lab figures repair-if-moved
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -22,10 +22,13 @@ demo: install ## Show the whole story: serial, profiled, fixed, parallel, an exe
 test: $(VENV)/.has-test ## Run the tests that need no root and no other program
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-all: $(VENV)/.has-test $(VENV)/.has-dev $(VENV)/.has-lab ## Run every test (see .ci/run)
+test-all: $(VENV)/.has-test $(VENV)/.has-dev $(VENV)/.has-lab $(VENV)/.has-pis ## Run every test (see .ci/run)
 	$(PYTEST) $(ARGS)
 
-lint: $(VENV)/.has-test $(VENV)/.has-dev ## Run ruff and mypy
+test-pis: $(VENV)/.has-test $(VENV)/.has-pis ## Set up emulated Pis and try them (root; hours)
+	$(IN_VENV) "$(BIN)/python" -m pytest tests/pis/scenarios.py --durations=0 -v $(ARGS)
+
+lint: $(VENV)/.has-test $(VENV)/.has-dev $(VENV)/.has-pis ## Run ruff and mypy
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
@@ -42,7 +45,10 @@ lab: $(VENV)/.has-lab ## Open the lessons as notebooks
 figures: $(VENV)/.has-dev ## Draw the figures and screenshots again
 	for script in lessons/figures/draw_*.py docs/images/draw_*.py; do $(IN_VENV) "$(BIN)/python" $$script || exit; done
 
-$(VENV)/.has-pilab: setup.cfg
+repair-if-moved:
+	@test ! -x "$(BIN)/python" || "$(BIN)/python" -I src/pilab/base/moved_clone.py
+
+$(VENV)/.has-pilab: setup.cfg | repair-if-moved
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 	  { echo "pilab needs Python 3.11 or later. Name one: make PYTHON=python3.12 ..."; exit 1; }
 	@echo "Installing pilab into $(VENV); this takes about a minute."

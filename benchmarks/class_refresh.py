@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from pilab.classroom.reports import read_class
-from pilab.cli.classroom import lines_of
+from pilab.cli.classroom.report import lines_of
 from pilab.course.exercises import exercises_in
 from pilab.course.material import material_root
 from tests.support.classes import leave_report

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pilab.classroom.membership import join, send_report
 from pilab.classroom.reports import read_class
-from pilab.learn.progress import Progress, Standing
+from pilab.learn.progress import ExerciseProgress, Progress
 from tests.support.class_server import class_server
 from tests.support.commands import eventually
 
@@ -23,7 +23,9 @@ def report(workspace: Path, address: str, attempts: int) -> float:
     """Report as a check does. Returns how long the check waited."""
     membership = join(workspace, address, workspace.name)
     started = time.perf_counter()
-    send_report(workspace, membership, Progress({"01_count_hits": Standing(attempts=attempts)}))
+    send_report(
+        workspace, membership, Progress({"01_count_hits": ExerciseProgress(attempts=attempts)})
+    )
     return time.perf_counter() - started
 
 

@@ -25,7 +25,7 @@ from pathlib import Path
 
 from pilab.measure.compare import compare_with_revision
 from pilab.measure.compare.rounds import compare
-from pilab.measure.compare.runs import Subject, TimedRun
+from pilab.measure.compare.runs import TimedCommand, TimedRun
 from pilab.measure.compare.saved import measure, speedup_since
 from pilab.measure.compare.statistics import Speedup
 
@@ -35,7 +35,9 @@ PROMISE = 19 / 20
 
 def work(steps):
     """A loop in awk, which starts in a millisecond: 20% more steps is 20% more time."""
-    return Subject("awk", f"awk 'BEGIN {{ for (i = 0; i < {steps:.0f}; i++) total += i * i }}'")
+    return TimedCommand(
+        "awk", f"awk 'BEGIN {{ for (i = 0; i < {steps:.0f}; i++) total += i * i }}'"
+    )
 
 
 def steps_for(seconds):
@@ -45,7 +47,9 @@ def steps_for(seconds):
 def live(steps, trials):
     for _ in trials:
         for factor in CASES:
-            found = compare(work(steps).run, work(steps * factor).run)
+            a, b = work(steps), work(steps * factor)
+            a.run(), b.run()  # to warm up
+            found = compare(a.run, b.run)
             yield factor, found.speedup, found.a + found.b
 
 

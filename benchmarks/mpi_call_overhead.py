@@ -67,11 +67,11 @@ with open("added.json", "w") as file:
 """
 
 
-def measure(sample: bool, rounds: int, calls: int) -> dict[str, list[float]]:
+def measure(trace: bool, rounds: int, calls: int) -> dict[str, list[float]]:
     """For each kind of call and each round, the microseconds added to one call."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("calls.py").write_text(PROGRAM)
-        summary = run_profile(plan("calls.py", [str(rounds), str(calls)], 1, sample=sample))
+        summary = run_profile(plan("calls.py", [str(rounds), str(calls)], 1, trace=trace))
         if summary.end.failure:
             sys.exit(summary.end.failure)
         return json.loads(Path("added.json").read_text())
@@ -87,7 +87,7 @@ def main() -> None:
     worst = 0.0
     print(f"{'Microseconds added':22}{'median':>8}{'quartiles':>15}")
     for mode in ("traced", "sampled"):
-        for kind, added in measure(mode == "sampled", options.rounds, options.calls).items():
+        for kind, added in measure(mode == "traced", options.rounds, options.calls).items():
             low, median, high = statistics.quantiles(added, method="inclusive")
             print(f"{mode:10}{kind:12}{median:8.2f}{low:7.2f} to{high:5.2f}")
             worst = max(worst, median)

@@ -45,7 +45,7 @@ class Unavailable(Exception):
 @dataclass(frozen=True)
 class Timing:
     hits: int
-    nanoseconds: float  # a sample
+    nanoseconds: float  # per sample
     system_share: float = 0  # of the time, spent in the operating system
 
 
@@ -135,10 +135,8 @@ def numba_kernel() -> Arm:
 
 
 def plain_numba() -> Arm:
-    try:
-        import numba
-    except ImportError as error:
-        raise Unavailable("Numba is not installed") from error
+    numba_kernel()  # It chooses the width of vectors, which Numba fixes at its first compilation.
+    import numba
 
     def count_hits(samples: int) -> int:
         random.seed(SEED)

@@ -10,21 +10,25 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from typing import TYPE_CHECKING
 
 from benchmarks import pi_arms as pi
 from benchmarks import pi_slow_node as nodes
 from pilab.base.errors import PilabError
 from pilab.base.processes import run
 from pilab.base.text import last_lines
-from pilab.measure.compare.runs import SameResult, Subject
+from pilab.base.units import MEGABYTE
+from pilab.measure.compare.runs import SameResult, TimedCommand
 from pilab.mpi.launch import launch_command, launch_environment
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Times = dict[str, list[float]]
 
 PARTS = ("speed", "memory", "long", "slow-node")
 SERIAL_SAMPLES = 10**7  # as in the lessons: a run that fits in the cache would be another program
 LONG_RUN, LONG_RUN_SECONDS = 10**11, 120
-MB = 2**20  # as serial_numpi.py reckons it
 
 
 def spread(values: Sequence[float]) -> str:
@@ -81,7 +85,7 @@ def speed(rounds: int, seconds: float, plot: Path | None) -> None:
     times = {name: [each.nanoseconds for each in runs] for name, runs in timings.items()}
 
     print(f"\nSpeed: the median (least to most) of {rounds} interleaved rounds, start-up apart")
-    row("", "ns a sample")
+    row("", "ns per sample")
     for name, values in times.items():
         row(name, spread(values))
     for name, why in missing.items():
@@ -111,13 +115,13 @@ def speed_targets(times: Times) -> None:
     row(f"{pi.TWO_COPIES} against one", f"{ceiling:.3g}", "for comparison")
     if pi.NUMBA in times and pi.C in times:
         behind = 1 / cautious_speed_up(times[pi.C], times[pi.NUMBA])
-        target("The Numba kernel's time over C's", behind, 1.2, at_most=True)
+        target("The Numba kernel's time over C's", behind, 1.1, at_most=True)
 
 
 def draw(times: Times, path: Path) -> None:
-    from pilab.measure.plotting import BLUE, GREY, new_plot
+    from pilab.measure.plotting import BLUE, GREY, save_plot
 
-    with new_plot(path, 8, 4.2) as figure:
+    def draw_times(figure: "Figure") -> None:
         axes = figure.subplots()
         for place, (name, values) in enumerate(times.items()):
             colour = GREY if name in (pi.CPP, pi.PLAIN_NUMBA, pi.C) else BLUE
@@ -127,11 +131,14 @@ def draw(times: Times, path: Path) -> None:
             axes.text(max(values) * 1.15, place, f"{gain:.3g}×", va="center")
         axes.set_yticks(range(len(times)), list(times))
         axes.set(
-            xscale="log", xlabel="Nanoseconds a sample, in each round (further left is faster)"
+            xscale="log", xlabel="Nanoseconds per sample, in each round (further left is faster)"
         )
         axes.xaxis.set_major_formatter("{x:g}")
         axes.margins(x=0.12, y=0.08)
         axes.invert_yaxis()
+
+    path.unlink(missing_ok=True)  # An earlier picture is not worth a copy.
+    save_plot(path, draw_times, 8, 4.2)
 
 
 def measure(program: str, *arguments: object, ranks: int = 0) -> tuple[float, float, list[str]]:
@@ -139,8 +146,8 @@ def measure(program: str, *arguments: object, ranks: int = 0) -> tuple[float, fl
     command = [sys.executable, str(pi.CODE / program), *map(str, arguments)]
     printed = SameResult(".+")
     line = shlex.join(launch_command(command, ranks) if ranks else command)
-    used = Subject(program, line, same=printed).run()
-    return used.seconds, used.peak_bytes / MB, printed.result or []
+    used = TimedCommand(program, line, same=printed).run()
+    return used.seconds, used.peak_bytes / MEGABYTE, printed.result or []
 
 
 def memory() -> None:
@@ -189,7 +196,7 @@ def slow_node(rounds: int, seconds: float) -> None:
     samples, times = json.loads(finished.stdout)
     alone = zip(times[nodes.FAST_ALONE], times[nodes.SLOW_ALONE], strict=True)
     ideal = [1 / (1 / fast + 1 / slow) for fast, slow in alone]
-    row(f"{samples:.2g} samples, {rounds} rounds", "ns a sample", "times the ideal")
+    row(f"{samples:.2g} samples, {rounds} rounds", "ns per sample", "times the ideal")
     for name, values in times.items():
         row(name, spread(values), spread(ratios(values, ideal)))
     for name in (nodes.DYNAMIC, nodes.SLOW_FIRST):

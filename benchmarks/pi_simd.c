@@ -1,10 +1,31 @@
-/* The stream of docs/stream.md, vectorised by hand with AVX2 or NEON: the bar for Numba's kernel.
+/* The stream of docs/stream.md, vectorised by hand: the bar for Numba's kernel.
  *
+ * It uses the widest of AVX-512, AVX2 and NEON that the processor has.
  * It is a kernel for code/fast_stream.py, loaded with ctypes, so both get the same states.
  */
 #include <stdint.h>
 
-#if defined(__AVX2__)
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define WIDTH 8
+#define VECTORS 4
+typedef __m512i vector;
+#define load _mm512_loadu_si512
+#define store _mm512_storeu_si512
+#define every_lane _mm512_set1_epi64
+#define add _mm512_add_epi64
+#define xor _mm512_xor_si512
+#define left _mm512_slli_epi64
+#define right _mm512_srli_epi64
+
+static inline vector rotate_24(vector v) { return _mm512_rol_epi64(v, 24); }
+
+static inline vector radius_squared(vector t) {
+    vector x = right(t, 33), y = _mm512_and_si512(t, every_lane(0x7FFFFFFF));
+    return add(_mm512_mul_epu32(x, x), _mm512_mul_epu32(y, y));
+}
+
+#elif defined(__AVX2__)
 #include <immintrin.h>
 #define WIDTH 4
 #define VECTORS 3 /* independent vectors in flight, with their states in registers */

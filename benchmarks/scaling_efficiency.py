@@ -8,9 +8,10 @@ Times are those of the whole mpirun command, start-up included, taken by `pilab 
 import argparse
 import sys
 
-from pilab.cli.scale.report import show_failures, show_table
+from pilab.cli.scale.report import show_failures, show_points
 from pilab.course.material import material_root
 from pilab.measure.scale import StudyPlan
+from pilab.measure.scale.feed import feed_from
 from pilab.measure.scale.laws import Study, points_of
 from pilab.measure.scale.runs import count_cores, measure
 
@@ -27,11 +28,13 @@ def main():
     cores = {ranks: count_cores(plan, ranks) for ranks in plan.ranks}
     if cores[2] < 2:
         sys.exit("This takes two real cores, and only one is to be had here.")
-    study = Study(list(measure(plan, cores)), command=f"mpi_numpi.py {options.samples}")
+    with feed_from(None, plan.timeout) as feed:
+        runs = list(measure(plan, cores, feed))
+    study = Study(runs, command=f"mpi_numpi.py {options.samples}")
     if show_failures(study):
         sys.exit(1)
     points = points_of(study)
-    show_table(study, points)
+    show_points(study, points)
     efficiency = points[-1].efficiency
     met = efficiency.median >= TARGET
     print(
