@@ -1,9 +1,11 @@
 """Each version of the program says which it is, so no test here rests on a time."""
 
+import os
 import py_compile
 import shutil
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,12 +13,13 @@ from types import SimpleNamespace
 import pytest
 
 from pilab.base.errors import PilabError, UsageError
+from pilab.base.processes import running
 from pilab.base.pythons import chosen_python
 from pilab.measure.compare import CompareOptions, compare_against, copies, perf_stat
 from pilab.measure.compare.revision import versions
 from pilab.measure.compare.runs import TimedCommand
 from pilab.measure.compare.same_result import SameResult
-from tests.support.commands import require
+from tests.support.commands import PILAB, eventually, require
 
 PYTHON = f"{sys.executable} -S"
 
@@ -159,11 +162,35 @@ def test_a_real_file_that_a_script_writes_to_is_kept(project):
     assert Path("out.1").read_text() == "mine"
 
 
-def test_a_real_file_is_kept_while_the_first_run_still_goes_on(project):
-    wait = f"until test -e '{project}/app/out.1'; do sleep 0.02; done"
-    write({"run.sh": f"cat word > '{project}/app/out'; {wait}", "out": "mine"})
-    against("sh run.sh", timeout=60)
+def test_a_real_file_is_kept_though_the_script_changes_its_copy_too(project):
+    write({"run.sh": f"cat word | tee out > '{project}/app/out'", "out": "mine"})
+    late = "echo >> runs; cat word > out; test $(wc -l < runs) -lt 3 || sh run.sh"
+    assert "kept as out.1" in against(late).warnings[-1]
     assert Path("out.1").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_real_files_are_kept_if_pilab_is_killed_in_a_timed_run(project, tmp_path):
+    spoil = f"cd '{project}/app'; echo x > out; rm in.dat; touch '{tmp_path}/spoiled'; sleep 600"
+    script = f"cat word; echo >> runs; test $(wc -l < runs) -lt 4 || {{ {spoil}; }}"
+    write({"run.sh": script, "out": "mine"})
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [*PILAB, "compare", "--against", "HEAD", "sh run.sh"]
+    with running(command, env={**os.environ, "TMPDIR": str(scratch)}) as child:
+        assert eventually((tmp_path / "spoiled").exists, 90)
+        child.kill()
+        child.wait()  # Otherwise leaving the block would end what pilab leaves to tidy up.
+    assert eventually(lambda: not list(scratch.glob("pilab-*")), 90)
+    assert (Path("out.1").read_text(), Path("in.1.dat").read_text()) == ("mine", "1")
+
+
+def test_the_spare_copy_stays_and_is_named_if_a_file_cannot_be_kept(project, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(project.parent))
+    write({"run.sh": f"cat word; rm -r '{project}/data'; touch '{project}/data'"})
+    with pytest.raises(OSError) as failure:
+        against("sh run.sh")
+    [spare] = project.parent.glob("pilab-originals-*/files")
+    assert str(spare) in failure.value.__notes__[-1] and (spare / "data/more").read_text() == "2"
 
 
 def test_a_real_file_that_only_a_later_run_writes_to_is_kept(project):

@@ -10,6 +10,7 @@ from pilab.base.errors import PilabError
 from pilab.base.units import MEGABYTE
 
 MOST_COPIED_BYTES = 5000 * MEGABYTE
+COPIES = 3  # one for each version, and a spare in case a run writes to the real files
 # Compiled Python would be today's, in the old version too.
 LEFT_OUT = (".git", "__pycache__")
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -28,10 +29,10 @@ def stand_in(folder: Path, base: Path) -> Path:
 
 
 def check_room(root: Path, scratch: Path) -> None:
-    """Refuse a project whose two copies would not fit, before anything is copied."""
+    """Refuse a project whose copies would not fit, before anything is copied."""
     sizes = {child.name: _copied_bytes(child, scratch) for child in root.iterdir()}
     total, free = sum(sizes.values()), shutil.disk_usage(scratch).free
-    if total <= min(MOST_COPIED_BYTES, free / 2):
+    if total <= min(MOST_COPIED_BYTES, free / COPIES):
         return
     fix = "Move large data out of the repository, and leave a symbolic link to it."
     if total > MOST_COPIED_BYTES:

@@ -35,7 +35,7 @@ def require_both_versions(
         copied = _files_in(checkout.copy, both.differing)
         for _ in range(TRIES):
             real = _with_compiled(todays)  # The last try may have compiled some.
-            read, failure = _watched_run(command, real, copied, originals)
+            read, failure = _watched_run(command, real, copied)
             seen |= read & copied
             if not read & real:
                 break
@@ -52,11 +52,11 @@ def require_both_versions(
 
 
 def _watched_run(
-    command: TimedCommand, real: set[Path], copied: set[Path], originals: Originals
+    command: TimedCommand, real: set[Path], copied: set[Path]
 ) -> tuple[set[Path], PilabError | None]:
     """Run it once. A failure is returned, since what the run read may explain it."""
     failure = None
-    with originals.kept_at_once(), watching(real, copied) as read:
+    with watching(real, copied) as read:
         try:
             command.run()
         except PilabError as error:

@@ -1,79 +1,95 @@
-"""Keeps the user's real files when a command that runs in a copy writes to them after all."""
+"""Keeps the user's real files when a command that runs in a copy writes to them after all.
+
+A spare copy of them is made first, which no run knows of. It goes only once every changed file has
+its earlier version beside it. If pilab is killed, this module runs as a program and sees to that.
+"""
 
 import os
-import threading
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pilab.base.processes import GRACE_SECONDS, _watchdog
 from pilab.base.storage import keep_as_copy, keep_copy
 from pilab.measure.compare.checkout import Checkout
-from pilab.measure.compare.set_aside import ASIDE
+from pilab.measure.compare.file_gaps import first_other_byte
 
-LOOK_SECONDS = 0.1
+_RUN_IF_KILLED = f"""
+read until_closed
+sleep {GRACE_SECONDS + 1}  # The command is ended first.
+exec "$@"
+"""
 
 
 class Originals:
-    """Saves any of the user's files that a run changes, from the copy of today's files."""
+    """The spare copy, in `folder`, of the files of the repository at `root`."""
 
-    def __init__(self, root: Path, copy: Path) -> None:
-        self.notes: dict[Path, str] = {}
-        self._kept: dict[Path, Path] = {}
-        self._unchanged = []
-        for spare in (Path(folder, name) for folder, _, names in os.walk(copy) for name in names):
-            if not spare.is_symlink():
-                file = root / str(spare.relative_to(copy)).removesuffix(ASIDE)
-                self._unchanged.append((file, _state(file), spare, _state(spare)))
+    def __init__(self, root: Path, folder: Path) -> None:
+        self.root, self.folder = root, folder
+        # The copy has the second name only while it is whole.
+        self._partial, self.spares = folder / "partial", folder / "files"
+        self.notes: list[str] = []
 
-    def keep_changed(self) -> None:
-        for file, state, spare, spare_state in self._unchanged:
-            if file in self.notes or state is None or _state(file) == state:
-                continue
-            self.notes[file] = f"{file} changed while the command ran."
-            if _state(spare) == spare_state:
-                self._kept[file] = keep_copy(spare, file.parent, named_after=file)
-                self.notes[file] += f" The earlier one is kept as {self._kept[file].name}."
+    def copy_from(self, untouched: Path) -> None:
+        shutil.copytree(untouched, self._partial, symlinks=True)
+        self._partial.rename(self.spares)
 
-    @contextmanager
-    def kept_at_once(self) -> Iterator[None]:
-        """Keep looking during an untimed run, since after `kill -9` it would be too late."""
-        ended = threading.Event()
-
-        def look() -> None:
-            while not ended.wait(LOOK_SECONDS):
-                self.keep_changed()
-            self.keep_changed()
-
-        with ThreadPoolExecutor(1) as pool:
-            looking = pool.submit(look)
-            try:
-                yield
-            finally:
-                ended.set()
-                looking.result()
+    def _changed(self) -> list[tuple[Path, Path]]:
+        """Return each real file that differs from its spare, with that spare."""
+        spares = (Path(at, name) for at, _, names in os.walk(self.spares) for name in names)
+        pairs = ((self.root / spare.relative_to(self.spares), spare) for spare in spares)
+        return [pair for pair in pairs if not (pair[1].is_symlink() or _are_alike(*pair))]
 
     def put_back(self) -> None:
-        for file, kept in self._kept.items():
-            self.notes[file] = f"{file} changed while the command ran, and has been put back."
+        for file, spare in self._changed():
+            earlier = keep_copy(spare, file.parent, named_after=file)
+            note = f"{file} changed while the command ran, and has been put back."
             if file.exists():
-                self.notes[file] += f" The changed one is kept as {keep_as_copy(file, file).name}."
-            kept.replace(file)
+                note += f" The changed one is kept as {keep_as_copy(file, file).name}."
+            earlier.replace(file)
+            self.notes.append(note)
+
+    def keep_changed_and_leave(self) -> None:
+        """Put the earlier version beside each file that has changed, and remove the spares."""
+        for file, spare in self._changed():
+            kept = keep_copy(spare, file.parent, named_after=file)
+            self.notes.append(
+                f"{file} changed while the command ran. The earlier one is kept as {kept.name}."
+            )
+        with suppress(FileNotFoundError):
+            self.spares.rename(self._partial)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _state(file: Path) -> tuple[int, int, int] | None:
+def _are_alike(file: Path, spare: Path) -> bool:
     with suppress(OSError):
-        found = file.stat()
-        return found.st_ino, found.st_size, found.st_mtime_ns
-    return None
+        return file.is_file() and first_other_byte(file, spare) is None
+    return False
 
 
 @contextmanager
 def keeping_originals(today: Checkout, notes: list[str]) -> Iterator[Originals]:
-    """Keep the earlier version of each real file that changes in the block, and tell `notes`."""
-    originals = Originals(today.root, today.copy)
-    try:
-        yield originals
-    finally:
-        originals.keep_changed()
-        notes += originals.notes.values()
+    """Keep the earlier version of each real file that changes in the block, and tell `notes`.
+
+    Nothing may have run in today's copy yet.
+    """
+    originals = Originals(today.root, Path(tempfile.mkdtemp(prefix="pilab-originals-")).resolve())
+    as_program = [sys.executable, "-P", "-m", __name__, str(today.root), str(originals.folder)]
+    with _watchdog(_RUN_IF_KILLED, *as_program):
+        try:
+            originals.copy_from(today.copy)
+            yield originals
+        finally:
+            try:
+                originals.keep_changed_and_leave()
+            finally:
+                notes += originals.notes
+                if originals.spares.exists():
+                    notes.append(f"Your files as they were before are in {originals.spares}.")
+
+
+if __name__ == "__main__":
+    Originals(*map(Path, sys.argv[1:])).keep_changed_and_leave()

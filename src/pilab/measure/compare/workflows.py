@@ -125,13 +125,13 @@ def compare_with_revision(
         old, new = both.old.redirected(old), both.new.redirected(new)
         paths = [both.new.relative(path) for path in options.paths]
         folders, copies = [old.folder, new.folder], [both.old.copy, both.new.copy]
-        with same_files(paths, folders, options.allowed, notes, copies) as files:
+        with (
+            keeping_originals(both.new, notes) as originals,
+            same_files(paths, folders, options.allowed, notes, copies) as files,
+        ):
             old, new = (replace(each, same_files=files) for each in (old, new))
             progress(Step("Watching which files each version reads"))
-            with (
-                keeping_originals(both.new, notes) as originals,
-                _checking_each_against_itself(old, new),
-            ):
+            with _checking_each_against_itself(old, new):
                 require_both_versions(both, old, new, originals, notes)
                 found = _in_turn(old, new, options, progress)
     assert found.b
