@@ -103,7 +103,7 @@ def test_an_earlier_run_is_never_overwritten(folder):
 def test_a_failing_script_shows_its_own_traceback_and_keeps_its_profile(folder):
     finished = profile(folder, "import time\ntime.sleep(0.2)\n1 / 0\n")
     assert finished.returncode == 1
-    assert "The script raised ZeroDivisionError (rank 0 on" in finished.stderr
+    assert "The script raised ZeroDivisionError." in finished.stderr
     assert 'job.py", line 3' in finished.stderr and "inside/" not in finished.stderr
     assert seconds_at(finished.stdout, 2) > 0
 
@@ -130,7 +130,8 @@ def test_one_failing_rank_ends_the_job_and_what_was_measured_is_kept(folder, mod
 def test_the_time_limit_gives_a_report_and_status_1(folder):
     finished = profile(folder, "import time\ntime.sleep(600)\n", "--timeout", 1)
     assert finished.returncode == 1 and "not ended after 1 s" in finished.stderr
-    assert "Rank 0: working, at line 2 of job.py: time.sleep(600)" in finished.stdout
+    assert "The program was working, at line 2 of job.py: time.sleep(600)" in finished.stdout
+    assert not re.search(r"\b([Rr]anks?|MPI)\b", finished.stdout + finished.stderr)
     assert seconds_at(finished.stdout, 2) > 0
 
 

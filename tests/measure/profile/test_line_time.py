@@ -221,5 +221,5 @@ def test_a_script_that_holds_the_interpreter_is_still_found_at_the_time_limit(
     monkeypatch.setattr("pilab.measure.profile.supervise.SECONDS_TO_ANSWER", 0.5)
     source = "import ctypes, watched\nwatched.rest(0)\nctypes.PyDLL(None).sleep(600)\n"
     summary = profiled(tmp_path, source, timeout=2)
-    assert summary.verdict()[0].startswith("Rank 0: working, at line 3 of job.py")
+    assert summary.verdict()[0].startswith("The program was working, at line 3 of job.py")
     assert "lack the last part" in summary.warnings()[-1]

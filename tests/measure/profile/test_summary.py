@@ -9,6 +9,7 @@ from pilab.inside.machine import Placement
 from pilab.inside.profile.records import (
     CodeLine,
     Job,
+    MemoryPeak,
     ProcessRecord,
     RecordedCall,
     Sample,
@@ -18,7 +19,7 @@ from pilab.inside.profile.records import (
 from pilab.inside.profile.shares import line_timings
 from pilab.measure.profile.model import Sources
 from pilab.measure.profile.old_versions import mpi_lines
-from pilab.measure.profile.report.flame import flame_boxes
+from pilab.measure.profile.report.flame import call_paths, flame_boxes
 from pilab.measure.profile.report.layout import ReportLayout
 from pilab.measure.profile.report.summary import Summary
 from tests.support.profiles import line, made_up_rank, made_up_summary
@@ -125,6 +126,64 @@ def test_the_report_opens_with_the_costliest_lines_and_its_parts_add_up(alone):
     assert lines.rows[0].below == "of which 60.0% in solve (solver/core.py)"
     assert [row.cells[-1] for row in functions.rows] == ["solve (solver/core.py)", "step (job.py)"]
     assert "To see the lines of solver, add --include solver." in alone.remarks()
+
+
+def in_library(function, file="solver/core.py"):
+    return CodeLine(f"/env/lib/python3.11/site-packages/{file}", function, 1)
+
+
+def own(function, number):
+    return CodeLine("/work/job.py", function, number)
+
+
+def listed_functions(summary):
+    return [row.name for row in summary.function_rows]
+
+
+@pytest.mark.parametrize(
+    ("source", "wrappers"),
+    [
+        ("y = grid.refine(2)", [in_library("cached.<locals>.wrapper")]),
+        ("y = grid.refine(2)", [in_library("Dispatch.__call__")]),
+        ("y = alias(2)", [in_library("cached.<locals>.wrapper"), CodeLine("<string>", "made", 1)]),
+    ],
+)
+def test_the_function_that_a_line_called_is_named_and_not_its_wrapper(source, wrappers):
+    stack = (LIBRARY, in_library("Grid.refine", "solver/grid.py"), *wrappers, line(1))
+    summary = made_up_summary([sampled_rank(0, (stack, "work", 2, 2))])
+    summary = replace(summary, sources=Sources({"/work/job.py": [source]}))
+    assert ReportLayout(summary).lines().rows[0].below == (
+        "of which 100.0% in Grid.refine (solver/grid.py), and of that 100.0% in solve"
+    )
+    assert listed_functions(summary) == ["Grid.refine", "solve"]
+
+
+def test_a_line_with_a_lambda_has_one_row():
+    calling, called = own("fit", 4), own("fit.<locals>.<lambda>", 4)
+    samples = [((called, LIBRARY, calling), "work", 3, 3), ((LIBRARY, calling), "work", 1, 1)]
+    peak = MemoryPeak(3_000_000, 0, {calling: 1_000_000, called: 2_000_000})
+    summary = made_up_summary([sampled_rank(0, *samples, memory=peak)])
+    assert [(row.code_line, row.seconds) for row in summary.hot_rows] == [(calling, [4])]
+    assert [row.megabytes for row in summary.memory_rows] == [[3]]
+    traced = replace(summary, job=replace(summary.job, traced=True))
+    assert [(row.code_line, row.seconds) for row in traced.hot_rows] == [(calling, [4])]
+
+
+def test_a_caller_is_listed_only_for_time_that_no_function_under_it_explains():
+    callers = own("run", 2), own("main", 1), line(9)
+    hot = ((own("step", 3), *callers), "work", 80, 80)
+    small = [((own(f"part{n}", 20 + n), own("load", 4), *callers), "work", 2, 2) for n in range(10)]
+    assert listed_functions(made_up_summary([sampled_rank(0, hot, *small)])) == ["step", "load"]
+
+
+def test_waiting_for_workers_takes_no_share():
+    wait = CodeLine("/lib/python3.11/multiprocessing/pool.py", "ApplyResult.get", 1)
+    parent = sampled_rank(0, ((wait, line(8)), "work", 3, 0), ((line(9),), "work", 1, 1))
+    worker = sampled_rank(0, ((own("step", 2),), "work", 3, 3), worker=1)
+    summary = replace(made_up_summary([parent]), workers=[worker])
+    assert [row.cells[0] for row in ReportLayout(summary).lines().rows] == ["75.0%", "25.0%"]
+    assert summary.remarks() == ["Waiting for workers took 3.000 s, which the shares leave out."]
+    assert sum(call_paths(summary, summary.processes).values()) == 4
 
 
 def test_time_that_no_sample_explains_is_stated():

@@ -69,7 +69,7 @@ def load_profile(folder: Path) -> StoredProfile:
     if not ranks:
         raise PilabError(f"No rank left a record in {folder}.", "Run it again.")
     has_end = (folder / END_FILE).exists()  # It is missing if pilab itself was killed.
-    end = _END.read(folder / END_FILE).end if has_end else JobEnd(failure_of(ranks))
+    end = _END.read(folder / END_FILE).end if has_end else JobEnd(failure_of(ranks, job))
     calling = {each.call.code_line for rank in ranks for each in rank.traffic}
     # A worker's first step is to take its number, by making a file.
     begun = {path.stem.removeprefix("worker-") for path in folder.glob("worker-*")}

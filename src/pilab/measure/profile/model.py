@@ -51,6 +51,12 @@ class StoredProfile:
     def has_timeline(self) -> bool:
         return all(process.started for process in self.processes)
 
+    def who(self, process: ProcessRecord) -> str:
+        """Name a process in a sentence. The only one of a job is not called a rank."""
+        if process.worker or self.job.ranks > 1:
+            return str(process)
+        return "the main process" if self.workers else "the program"
+
     def in_file_order(self, files: set[str]) -> list[str]:
         """The script comes first, and then the others by name."""
 
@@ -65,8 +71,10 @@ class StoredProfile:
         return self.in_file_order({at.file for each in self.processes for at in each.timings})
 
 
-def failure_of(ranks: list[ProcessRecord]) -> str:
-    return next((f"The script {rank.failure} ({rank})." for rank in ranks if rank.failure), "")
+def failure_of(ranks: list[ProcessRecord], job: Job) -> str:
+    if failed := next((rank for rank in ranks if rank.failure), None):
+        return f"The script {failed.failure}{f' ({failed})' if job.ranks > 1 else ''}."
+    return ""
 
 
 def files_named(processes: list[ProcessRecord], job: Job) -> set[str]:

@@ -72,7 +72,7 @@ def supervise(job: Job, hosts: Sequence[Host], folder: Path, timeout: float | No
         records = reader.refresh()
         _keep_other_sources(files_named(records, job), folder)
         ranks = [_located(rank, job, folder) for rank in records if not rank.worker]
-        if child.returncode and not stopped_by and not failure_of(ranks):
+        if child.returncode and not stopped_by and not failure_of(ranks, job):
             require_room_for_mpi()
         failure = _explain_end(job, ranks, child.returncode, stopped_by, timeout)
         save_end(JobEnd(failure, stopped_by, threads.note), folder)
@@ -163,12 +163,13 @@ def _explain_end(
 ) -> str:
     """What went wrong, if anything did. Raises if that left nothing to report."""
     if refused := next((rank for rank in ranks if rank.problem), None):
-        raise PilabError(f"Cannot profile {refused}.", refused.problem)
+        who = refused if job.ranks > 1 else "the program"
+        raise PilabError(f"Cannot profile {who}.", refused.problem)
     if stopped_by and not ranks:
-        raise PilabError("The job was stopped before any rank had started.", "Give it more time.")
+        raise PilabError("The job was stopped before it had started.", "Give it more time.")
     if stopped_by == "timeout":
         return f"The job was stopped: it had not ended after {timeout:g} s (--timeout)."
-    if (failure := failure_of(ranks)) or stopped_by:
+    if (failure := failure_of(ranks, job)) or stopped_by:
         return failure
     unfinished = [rank for rank in ranks if rank.ending == "running"]
     if any(rank.is_starting_mpi for rank in unfinished) and not any(

@@ -17,16 +17,15 @@ def _lacked_a_core(process: ProcessRecord) -> bool:
     return (process.core_wait or 0) >= least and not process.placement.pace
 
 
-def busy_machine(processes: list[ProcessRecord]) -> list[str]:
+def busy_machine(tables: Tables) -> list[str]:
     """Return a sentence if some process waited for a core for a notable part of its time."""
-    if not (starved := list(filter(_lacked_a_core, processes))):
+    if not (starved := list(filter(_lacked_a_core, tables.processes))):
         return []
     worst = max(starved, key=lambda process: process.core_wait or 0)
-    who = str(worst) if len(processes) > 1 else "the program"
     also = " Others waited too." if starved[1:] else ""
     return [
-        f"The machine was busy: {who} waited for a core for {worst.core_wait:.3f} s of "
-        f"{worst.seconds:.3f} s.{also} All figures include that."
+        f"The machine was busy: {tables.who(worst)} waited for a core for "
+        f"{worst.core_wait:.3f} s of {worst.seconds:.3f} s.{also} All figures include that."
     ]
 
 

@@ -1,7 +1,6 @@
 """Lays sampled call stacks out as the boxes of a flame graph, and exports them for other tools."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,11 +25,13 @@ class Box:
     seconds: float
 
 
-def call_paths(tables: Tables, processes: Iterable[ProcessRecord]) -> Paths:
+def call_paths(tables: Tables, processes: list[ProcessRecord]) -> Paths:
     """Add up the processes' stacks, each from its first line of the user's own."""
     paths: Paths = defaultdict(float)
     for process in processes:
         for sample in process.samples:
+            if processes[1:] and tables.costs.waits_for_workers(process, sample):
+                continue  # The workers' own stacks show that time.
             if sample.stack and sample.seconds and sample.activity != "idle":
                 path = sample.stack[::-1]
                 own = [at for at, line in enumerate(path) if tables.costs.owns(line.file)] or [0]

@@ -87,15 +87,17 @@ class ReportLayout:
         return ReportTable("hot", title, [*figures, *words], len(figures), rows)
 
     def _libraries(self, payer: CodeLine | str) -> str:
-        inner = self.tables.costs.in_libraries(payer)
-        total = sum(seconds for _, seconds in inner)
-        if self.tables.job.traced or total < WORTH_A_LOOK_INSIDE * self.tables.total_seconds:
+        """Name the library's function that took most of the time, and the costliest under it."""
+        tables, least = self.tables, WORTH_A_LOOK_INSIDE * self.tables.total_seconds
+        calls = tables.costs.in_libraries(payer)
+        if tables.job.traced or not calls or sum(seconds for _, seconds in calls) < least:
             return ""
-        (file, name), most = inner[0]
-        where = f"of which {self._share(most)} in {name} ({self.tables.name_of(file)})"
-        if total - most < 0.01 * self.tables.total_seconds:
+        (file, name), most = calls[0]
+        where = f"of which {self._share(most)} in {name} ({tables.name_of(file)})"
+        inner, seconds = tables.costs.under(payer, (file, name))[0]
+        if inner == (file, name) or seconds < least:
             return where
-        return f"{where}, {self._share(total - most)} in other library code"
+        return f"{where}, and of that {self._share(seconds)} in {inner[1]}"
 
     def functions(self) -> ReportTable:
         rows = [

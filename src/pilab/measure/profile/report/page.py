@@ -28,7 +28,7 @@ def flame_graphs(summary: Summary) -> dict[str, list[Box]]:
     drawn = {process.label for process in busiest[:MOST_FLAMES]} if busiest[1:] else set()
     for process in summary.processes:
         if process.label in drawn:
-            name = str(process)
+            name = summary.who(process)
             graphs[name[0].upper() + name[1:]] = flame_boxes(call_paths(summary, [process]))
     return graphs
 
@@ -46,7 +46,7 @@ def timeline_data(summary: Summary) -> dict[str, Any]:
     timeline = lanes_of(summary.processes)
     lanes = [
         {
-            "name": str(lane.process) if summary.processes[1:] else "the program",
+            "name": summary.who(lane.process),
             "worker": bool(lane.process.worker),
             "start": lane.start,
             "seconds": lane.seconds,
@@ -71,13 +71,11 @@ def timeline_data(summary: Summary) -> dict[str, Any]:
 
 def write_page(summary: Summary, folder: Path) -> None:
     templates = templates_in(Path(__file__).parent)
-    # `def f(): return 1` is a line of two functions. The slower is the one to show.
-    by_time = sorted(summary.rows, key=lambda row: row.most)
     script = Path(__file__).with_suffix(".js").read_text()
     page = templates.get_template("page.html").render(
         summary=summary,
         warnings=[*filter(None, [summary.end.failure]), *summary.busy(), *summary.warnings()],
-        row_at={(row.code_line.file, row.code_line.line): row for row in by_time},
+        row_at={(row.code_line.file, row.code_line.line): row for row in summary.rows},
         file_numbers={file: number for number, file in enumerate(summary.timed_files)},
         flames=flame_graphs(summary),
         timeline=timeline_data(summary),

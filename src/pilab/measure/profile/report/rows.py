@@ -103,22 +103,28 @@ def time_rows(profile: StoredProfile, costs: Costs) -> list[Row]:
     processes, source_of = profile.processes, profile.sources.text_at
     hits: Counter[CodeLine] = Counter()
     for process in processes:
-        hits.update({place: timing.hits for place, timing in process.timings.items()})
-    lines = _side_by_side(processes, lambda p: {at: t.seconds for at, t in p.timings.items()})
-    rows = []
-    for line, seconds, slowest in lines:
+        for place, timing in process.timings.items():
+            hits[costs.row_of(place)] += timing.hits
+
+    def timed(process: ProcessRecord) -> dict[CodeLine, float]:
+        """Of the functions that share a line, the slowest most likely calls the others."""
+        by_time = sorted(process.timings.items(), key=lambda item: item[1].seconds)
+        return {costs.row_of(place): timing.seconds for place, timing in by_time}
+
+    rows, calling_mpi = [], set(map(costs.row_of, profile.mpi_lines))
+    for line, seconds, slowest in _side_by_side(processes, timed):
         # An old profile has no samples to say how much of a line's time was in MPI.
-        in_mpi = costs.in_mpi[line] > sum(seconds) / 2 if costs.total else line in profile.mpi_lines
+        in_mpi = costs.in_mpi[line] > sum(seconds) / 2 if costs.total else line in calling_mpi
         rows.append(Row(line, source_of(line), in_mpi, seconds, hits[line], slowest))
     return rows
 
 
 def own_rows(profile: StoredProfile, costs: Costs) -> list[Row]:
     """Return each line's time without the user's own functions that it calls."""
-    rows = []
+    rows, calling_mpi = [], set(map(costs.row_of, profile.mpi_lines))
     lines = _side_by_side(profile.processes, lambda process: costs.by_process[process.label])
     for line, seconds, slowest in lines:
-        in_mpi = line in profile.mpi_lines and costs.in_mpi[line] > sum(seconds) / 2
+        in_mpi = line in calling_mpi and costs.in_mpi[line] > sum(seconds) / 2
         source = profile.sources.text_at(line)
         rows.append(Row(line, source, in_mpi, seconds, costs.sightings[line], slowest))
     return rows
@@ -146,10 +152,12 @@ def mpi_rows(profile: StoredProfile) -> list[MpiRow]:
     return rows
 
 
-def memory_rows(profile: StoredProfile) -> list[MemoryRow]:
+def memory_rows(profile: StoredProfile, costs: Costs) -> list[MemoryRow]:
     def held(process: ProcessRecord) -> dict[CodeLine, float]:
-        lines = process.memory.lines if process.memory else {}
-        return {place: size / MEGABYTE for place, size in lines.items()}
+        megabytes: dict[CodeLine, float] = defaultdict(float)
+        for place, size in process.memory.lines.items() if process.memory else ():
+            megabytes[costs.row_of(place)] += size / MEGABYTE
+        return megabytes
 
     lines = _side_by_side([process for process in profile.processes if process.memory], held)
     return [MemoryRow(at, profile.sources.text_at(at), sizes, top) for at, sizes, top in lines]

@@ -37,6 +37,7 @@ class StoppedJob:
         ranks = tables.ranks
         self.ranks = {rank.rank: rank for rank in ranks}
         self.at, self.quoted = tables.at, tables.quoted
+        self.is_serial = tables.job.ranks == 1
         self.ended = {rank.rank for rank in ranks if rank.ending == "finished"}
         # For each rank that is held up, the calls of which one at least cannot complete.
         self.blocked: dict[int, list[RecordedCall]] = {}
@@ -47,6 +48,10 @@ class StoppedJob:
                 self.blocked[rank.rank] = [e for e in awaited if e.role != "other"] or [inside]
 
     def describe(self) -> list[str]:
+        if self.is_serial:
+            [rank] = self.ranks.values()
+            where = f"The program {'' if self.ended else 'was '}{self._where(rank)}"
+            return [where, next(self._explanations())] if self.blocked else [where]
         groups = defaultdict(list)
         for number, rank in self.ranks.items():
             groups[self._where(rank)].append(number)

@@ -33,7 +33,7 @@ class Summary(Tables):
 
     def busy(self) -> list[str]:
         """Say so if a process had to wait for a core."""
-        return busy_machine(self.processes)
+        return busy_machine(self)
 
     def verdict(self) -> list[str]:
         """Whether the work was even, where ranks waited, and for whom."""
@@ -72,7 +72,9 @@ class Summary(Tables):
             ]
         found = []
         working = sum(each.seconds - each.idle for each in self.processes)
-        if (beside := self.costs.total - working) >= 0.01 * working:
+        if (waited := self.costs.for_workers) >= 0.01 * working:
+            found.append(f"Waiting for workers took {waited:.3f} s, which the shares leave out.")
+        if (beside := self.costs.total + waited - working) >= 0.01 * working:
             found.append(f"Other threads worked for {beside:.3f} s meanwhile, which is added.")
         for row in self.hot_rows[:1]:
             inner = self.costs.in_libraries(row.code_line)
@@ -145,7 +147,8 @@ class Summary(Tables):
             lost = f"{counted(len(self.lost_workers), 'worker')} ({_first_few(self.lost_workers)})"
             found.append(f"There is no record of {lost}, killed or replaced just after starting.")
         if cut := [rank.rank for rank in self.ranks if rank.ending == "running"]:
-            found.append(f"The figures of {ranks_named(cut)} lack the last part of the run.")
+            whose = f" of {ranks_named(cut)}" if self.job.ranks > 1 else ""
+            found.append(f"The figures{whose} lack the last part of the run.")
         if killed := sum(worker.ending == "running" for worker in self.workers):
             found.append(
                 f"The figures of {counted(killed, 'worker')} lack the last part of the run."

@@ -10,9 +10,10 @@ from typing import TypeVar
 
 from pilab.base.text import counted
 from pilab.base.units import MEGABYTE
-from pilab.inside.profile.records import CELL_MARK, MPI_FILE, CodeLine, ProcessRecord
+from pilab.inside.profile.records import CELL_MARK, CodeLine, ProcessRecord
 from pilab.measure.profile.model import StoredProfile
-from pilab.measure.profile.report.costs import Costs, FunctionRow
+from pilab.measure.profile.report.costs import Costs
+from pilab.measure.profile.report.functions import FunctionRow, function_rows
 from pilab.measure.profile.report.rows import (
     MemoryRow,
     MpiRow,
@@ -25,8 +26,6 @@ from pilab.measure.profile.report.rows import (
 
 LEAST_SHARE = 0.01  # of the run or of the peak, for a line to be in a table
 MOST_ROWS, MOST_TRACED_ROWS = 12, 25  # A traced line's callers take up rows too.
-# A function is listed if it took the first share itself, or is the user's and took the second.
-LEAST_OWN_SHARE, LEAST_SHARE_WITH_CALLS = 0.03, 0.1
 _LIBRARY_FOLDER = re.compile(r".*/(?:(?:site|dist)-packages|python3\.\d+t?)/")
 
 AnyRow = TypeVar("AnyRow", bound=Row | MpiRow | MemoryRow)
@@ -64,7 +63,9 @@ class Tables(StoredProfile):
     @cached_property
     def total_seconds(self) -> float:
         """The time of all processes together, of which a line has its share."""
-        return self.costs.total or sum(each.seconds - each.idle for each in self.processes) or 1e-9
+        # A traced line's time includes its wait for workers.
+        sampled = self.costs.total + (self.costs.for_workers if self.job.traced else 0)
+        return sampled or sum(each.seconds - each.idle for each in self.processes) or 1e-9
 
     @property
     def has_own_times(self) -> bool:
@@ -109,18 +110,7 @@ class Tables(StoredProfile):
 
     @cached_property
     def function_rows(self) -> list[FunctionRow]:
-        """The functions that took most time themselves, and the user's own that led to them."""
-
-        def matters(row: FunctionRow) -> bool:
-            leads = row.seconds >= LEAST_SHARE_WITH_CALLS * self.total_seconds
-            costs = row.own_seconds >= LEAST_OWN_SHARE * self.total_seconds
-            is_function = row.name != "<module>" and row.file != MPI_FILE
-            return is_function and (costs or (leads and self.job.owns(row.file)))
-
-        rows = filter(matters, self.costs.functions())
-        # Of a long chain of callers, those that took no time themselves are the first to go.
-        kept = sorted(rows, key=lambda row: -row.own_seconds - row.seconds / 10)[:MOST_ROWS]
-        return sorted(kept, key=lambda row: (-row.seconds, row.own_seconds, row.name))
+        return function_rows(self.costs, MOST_ROWS)
 
     @cached_property
     def all_mpi_rows(self) -> list[MpiRow]:
@@ -135,7 +125,7 @@ class Tables(StoredProfile):
     def memory_rows(self) -> list[MemoryRow]:
         """The lines, of the user's or of a library, that held most memory at the peak."""
         peak = max((each.memory.allocated for each in self.processes if each.memory), default=0)
-        return self._largest(memory_rows(self), LEAST_SHARE * peak / MEGABYTE)
+        return self._largest(memory_rows(self, self.costs), LEAST_SHARE * peak / MEGABYTE)
 
     @property
     def other_megabytes(self) -> float:
