@@ -13,7 +13,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 from pilab.base.processes import run, running, tool_environment
-from pilab.base.storage import digest
+from pilab.base.storage import digest, write_whole
 from pilab.pis.access import ssh_config
 from pilab.pis.description import read_description
 from tests.pis import image
@@ -74,7 +74,7 @@ def pis(word, *arguments, status=0, **options):
 
 def ssh(name, command, *options, typed="", env=None, seconds=HOURS):
     config = NOW / "ssh_config"
-    config.write_text(ssh_config(read_description(FILE), config, is_on_switch=True))
+    write_whole(config, ssh_config(read_description(FILE), config, is_on_switch=True).encode())
     words = [*INSIDE, "ssh", "-F", config, "-o", "ConnectTimeout=300", *options, name, command]
     streams = {"input": typed, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.run(words, text=True, timeout=seconds, env=env, **streams)

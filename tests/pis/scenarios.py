@@ -7,6 +7,7 @@ the disks that the last run kept after its first set-up.
 import json
 import os
 import re
+import shlex
 import shutil
 import sys
 import time
@@ -34,6 +35,7 @@ from tests.pis.guests import (
     switch,
     until,
 )
+from tests.support.commands import ROOT
 
 ALL = ("head", "node01", "node02")
 READY = "Ready for the workshop"
@@ -125,7 +127,7 @@ def test_a_cold_start_with_the_nodes_first_and_their_clocks_a_year_out(guests, p
 
 def test_a_second_run_changes_nothing(cluster):
     listing = (
-        f"find /etc {STATE} /var/lib/pilab-hub -type f -printf '%p %T@\\n' | sort; "
+        f"find /etc {STATE} /var/lib/pilab-hub -type f -printf '%p %T@\\n' 2>&1 | sort; "
         "systemctl show -p ActiveEnterTimestampMonotonic chrony munge slurmd slurmctld pilab-class"
     )
     before = [as_root(name, listing) for name in ("head", "node01")]
@@ -142,13 +144,14 @@ def test_a_learner_types_lesson_07(cluster):
             commands = commands.replace("1e8", "1e6").replace(" 120 ", " 1200 ")
             ending = "[ $? != 0 ]" if mark == "fails" else "[ $? = 0 ]"
             said += as_learner(seat, f"{SLOWLY}; (set -eo pipefail\n{commands}); {ending}")
-    assert "written on head" in said and "has 2 ranks on node[01-02]" in said
+    assert "work/seeds-4.out" in said and "has 2 ranks on node[01-02]" in said
     assert len(re.findall(r"\[mpi version\] pi is 3\.14", said)) >= 2
 
 
 def test_a_learner_checks_profiles_and_restarts_over_nfs(cluster):
     seat = seats()[1]
-    solve = "cp solutions/01_count_hits/count_hits.py exercises/01_count_hits/"
+    answer = shlex.quote((ROOT / "solutions/01_count_hits/count_hits.py").read_text())
+    solve = f"echo {answer} > exercises/01_count_hits/count_hits.py"
     as_learner(seat, f"{solve} && srun --mem=0 pilab check 1")
     profiled = as_learner(seat, "pilab profile -n 2 --hosts node01,node02 code/mpi_numpi.py 1e6")
     assert "node01" in profiled and "node02" in profiled
@@ -169,7 +172,7 @@ def test_learners_and_strangers_get_only_what_is_theirs(cluster):
     assert not as_learner(one, f"find . {SHARED}/env -name quiz.md")
     greedy = "srun --mem=50M python -c 'bytes(range(250)) * 1_000_000'"
     assert re.search("oom|Out Of Memory", as_learner(one, greedy, status=None))
-    knock = "import socket, sys; socket.create_connection((sys.argv[1], int(sys.argv[2])), 20)"
+    knock = "import socket, sys; socket.create_connection((sys.argv[1], int(sys.argv[2])), 5)"
     ports = {("10", 22): True, ("10", 2049): False, ("10", 6817): False, ("11", 6818): False}
     for (number, port), is_open in ports.items():
         words = [sys.executable, "-c", knock, f"192.168.77.{number}", str(port)]

@@ -53,16 +53,43 @@ with connected(cluster, lambda: sys.argv[2]) as engine:
     faults = {pi.name: fault.cause for pi, fault in engine.faults.items()}
 print(json.dumps([faults, [step.text for step in steps], tasks, sent.digest]))
 """
+CUT_OFF = """
+import json, pathlib, sys
+from pilab.pis import engine as engine_module
+from pilab.pis.connection import connected
+from pilab.pis.description import read_description
+from pilab.pis.tasks import Task
+
+engine_module.SILENT_SECONDS = 3
+cluster = read_description(pathlib.Path(sys.argv[1]))
+head, node, _ = cluster.pis
+cut = Task("one", "Cut", "ip address delete 192.168.77.11/32 dev lo")
+steps = []
+with connected(cluster, lambda: sys.argv[2]) as engine:
+    engine.carry_out([{node: cut}, {head: Task("two", "Go on")}], {}, steps.append)
+    faults = {pi.name: str(fault) for pi, fault in engine.faults.items()}
+print(json.dumps([faults, [step.text for step in steps]]))
+"""
 
 
-def test_a_node_that_is_off_or_fails_is_named_and_the_others_go_on(described):
+def on_two_hosts(described, program):
     require("sshd", "sudo", "unshare", "ip", "openssl")
     public_key(described)
     alone = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
-    command = ["sh", "-ec", TWO_HOSTS, "sh", sys.executable, "-c", ROUNDS, described.file, "tart"]
+    command = ["sh", "-ec", TWO_HOSTS, "sh", sys.executable, "-c", program, described.file, "tart"]
     finished = run([*alone, *command], cwd=described.file.parent, timeout=300)
     assert finished.ok, finished.stderr
-    faults, steps, tasks, digest = json.loads(finished.stdout)
+    return json.loads(finished.stdout)
+
+
+def test_a_node_that_loses_its_cable_in_mid_task_is_not_waited_for(described):
+    faults, steps = on_two_hosts(described, CUT_OFF)
+    assert set(faults) == {"node01", "node02"} and "its cable" in faults["node01"]
+    assert steps == ["Cut (node01)", "Go on (head)"]
+
+
+def test_a_node_that_is_off_or_fails_is_named_and_the_others_go_on(described):
+    faults, steps, tasks, digest = on_two_hosts(described, ROUNDS)
     assert faults == {"node01": "Its card is full.", "node02": "It is off, or does not answer ssh."}
     assert steps == ["Fill (node01)", "Send (head)"]
     assert tasks == [{"one": "", "two": digest}]

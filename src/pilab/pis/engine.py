@@ -10,12 +10,13 @@ monkey.patch_all(ssl=False)
 import logging
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import gevent
-from paramiko import SSHException
+from paramiko import SSHException, Transport
 from pyinfra.api.command import FileUploadCommand, PyinfraCommand, StringCommand
 from pyinfra.api.config import Config
 from pyinfra.api.exceptions import ConnectError, PyinfraError
@@ -33,9 +34,10 @@ from pilab.pis.description import Pi, PiCluster
 from pilab.pis.faults import login_failure, task_failure
 from pilab.pis.found import Faults
 from pilab.pis.places import STATE
-from pilab.pis.tasks import ARCHIVE, UPLOADS, Task
+from pilab.pis.tasks import ARCHIVE, UPLOADS, Task, sentences
 
 LOGIN_SECONDS = 60
+SILENT_SECONDS = 90
 TASK_SECONDS = 7200
 # pyinfra's own sudo would put the password in a command line, which a learner's `ps` could catch.
 SUDO = "sudo -kSH -p ''"
@@ -120,8 +122,11 @@ class Engine:
         return not {pi, self.cluster.head} & self.faults.keys()
 
     def _typed(self, pi: Pi, script: str) -> str:
-        """The shell reads all of a block before it starts, so no command can swallow the rest."""
-        return f"{self._passwords.get(pi, '')}{{\n{script}\n}} < /dev/null\n"
+        """The shell reads all of a block before it starts, so no command can swallow the rest.
+
+        It must not wait for more afterwards: on a broken line it would keep the lock for good.
+        """
+        return f"{self._passwords.get(pi, '')}{{\n{script}\n}} < /dev/null; exit\n"
 
     def _host(self, pi: Pi) -> Any:
         return self._inventory.get_host(pi.name)
@@ -145,6 +150,7 @@ class Engine:
         host = self._host(pi)
         host.connect(show_errors=False, raise_exceptions=True)
         self._state.activate_host(host)
+        gevent.spawn(_hang_up_on_silence, host.connector.client.get_transport())
         # pyinfra itself would ask, once for each Pi, if it saw what sudo says.
         return not host.run_shell_command("sudo -kn true 2> /dev/null", _timeout=LOGIN_SECONDS)[0]
 
@@ -157,6 +163,21 @@ class Engine:
                 f"Type the one that you gave the Imager. {admin} needs the same one on every Pi, "
                 "and the right to use sudo.",
             )
+
+
+def _hang_up_on_silence(line: Transport) -> None:
+    """A Pi that loses its power or its cable says nothing, and its task would be waited for."""
+
+    def ask() -> None:
+        with suppress(SSHException, OSError, EOFError):
+            line.global_request("keepalive@openssh.com")
+
+    while line.is_active():
+        question = gevent.spawn(ask)
+        for _ in range(SILENT_SECONDS):  # Time in which this process was held up counts once.
+            gevent.sleep(1)
+        if not question.ready():
+            line.close()
 
 
 class _Watcher(BaseStateCallback):
@@ -172,7 +193,7 @@ class _Watcher(BaseStateCallback):
     def operation_start(self, state: State, op_hash: str) -> None:  # type: ignore[override]
         tasks = self.rounds[self.done]
         if pis := list(filter(self.engine.is_in_play, tasks)):
-            text = f"{tasks[pis[0]].says} ({', '.join(pi.name for pi in pis)})"
+            text = "; ".join(sentences({pi: tasks[pi] for pi in pis}))
             self.progress(Step(text, self.done, len(self.rounds)))
 
     def operation_end(self, state: State, op_hash: str) -> None:  # type: ignore[override]

@@ -8,7 +8,7 @@ from pilab.pis import system, teaching
 from pilab.pis.description import Pi
 from pilab.pis.found import FoundCluster
 from pilab.pis.slurm import slurm
-from pilab.pis.tasks import Task
+from pilab.pis.tasks import Task, sentences
 
 Round = dict[Pi, Task]
 
@@ -53,10 +53,4 @@ def due_rounds(found: FoundCluster, material: Material, proxy_port: int) -> list
 
 
 def changes(rounds: list[Round]) -> list[str]:
-    """The rounds in sentences, with the Pis that share a change named together."""
-    sentences = []
-    for tasks in rounds:
-        for says in dict.fromkeys(task.says for task in tasks.values()):
-            names = ", ".join(pi.name for pi, task in tasks.items() if task.says == says)
-            sentences.append(f"{says} ({names}).")
-    return sentences
+    return [f"{sentence}." for tasks in rounds for sentence in sentences(tasks)]

@@ -44,8 +44,7 @@ def plan_setup(engine: "Engine", material: Material) -> SetupPlan:
     found, faults = found_cluster(engine.cluster, surveys)
     engine.faults |= faults
     if len(found.hardware) == 1:
-        listed = "\n".join(f"{pi.name}: {fault}" for pi, fault in engine.faults.items())
-        raise PilabError("No node can be set up, so nothing was changed.", details=listed)
+        raise PilabError("No node can be set up, so nothing was changed.", details=_faults(engine))
     port = secrets.choice(PROXY_PORTS)
     return SetupPlan(found, due_rounds(found, material, port), port)
 
@@ -67,6 +66,12 @@ def set_up(engine: "Engine", plan: SetupPlan, progress: OnStep = unwatched) -> N
         with lending_internet(engine.config, online, plan.proxy_port):
             engine.carry_out(plan.rounds, archives, progress)
     require_head(engine)
+    if engine.pis == [engine.cluster.head]:
+        raise PilabError("The head is set up, but no node is.", details=_faults(engine))
+
+
+def _faults(engine: "Engine") -> str:
+    return "\n".join(f"{pi.name}: {fault}" for pi, fault in engine.faults.items())
 
 
 def print_cards(found: FoundCluster) -> Path:
@@ -87,7 +92,7 @@ for attempt in $(seq 30); do
     sinfo --noheader --nodes={nodes} --format=%t | grep -q '[*]\\|unk\\|down' || break
     sleep 2
 done
-runuser --login {seat.user} -c {shlex.quote(f"{doctor} --hosts {nodes}" if nodes else doctor)} 2>&1
+runuser --login {seat.user} -c {shlex.quote(f"{doctor} --hosts {nodes}")} 2>&1
 """
     finished = engine.as_root({head: script}, DOCTOR_SECONDS)
     require_head(engine)

@@ -7,11 +7,12 @@ end, its files are still as written, and what it `holds` is still true.
 
 import base64
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pilab.base.storage import digest
+from pilab.pis.description import Pi
 from pilab.pis.places import STATE, UNITS
 
 NOTICE = "# Written by `pilab pis setup`, which undoes changes to this file.\n"
@@ -78,6 +79,14 @@ class Task:
         )
 
 
+def sentences(tasks: Mapping[Pi, Task]) -> list[str]:
+    """What the tasks do, with the Pis that share one named together."""
+    return [
+        f"{says} ({', '.join(pi.name for pi, task in tasks.items() if task.says == says)})"
+        for says in dict.fromkeys(task.says for task in tasks.values())
+    ]
+
+
 def _placing(path: str, file: PlacedFile) -> str:
     return (
         f"echo '{base64.b64encode(file.content).decode()}' | base64 -d | "
@@ -88,7 +97,12 @@ def _placing(path: str, file: PlacedFile) -> str:
 def restart(*units: str) -> str:
     """The lines that start the units now, with their new settings, and at every boot."""
     enabling = (f"systemctl -q is-enabled {unit} || systemctl -q enable {unit}\n" for unit in units)
-    return f"{''.join(enabling)}systemctl restart {' '.join(units)}\n"
+    return f"{''.join(enabling)}systemctl restart {' '.join(units)} || {failing(*units)}\n"
+
+
+def failing(*units: str) -> str:
+    """The block that ends a task with the units' last words, which systemctl does not show."""
+    return f"{{ journalctl -o cat -n 8 {' '.join(f'-u {unit}' for unit in units)} >&2; exit 1; }}"
 
 
 def active(*units: str) -> str:

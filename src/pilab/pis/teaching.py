@@ -32,7 +32,7 @@ from pilab.pis.places import (
     VENV,
 )
 from pilab.pis.slurm import job_settings
-from pilab.pis.tasks import PlacedFile, Task, active, restart, settings_file
+from pilab.pis.tasks import PlacedFile, Task, active, failing, restart, settings_file
 from pilab.publish.bundle.download import download
 from pilab.publish.bundle.targets import Target, chosen_targets
 from pilab.publish.bundle.wheel import pack_pilab
@@ -210,7 +210,7 @@ def servers(found: FoundCluster, pi: Pi, edition: str) -> Task | None:
     for unit, page in zip(units, pages, strict=True):
         script += f"""\
 until curl --noproxy '*' -fsm {START_SECONDS} -o /dev/null http://127.0.0.1:{page}; do
-    {active(unit)} || {{ journalctl -o cat -n 8 -u {unit} >&2; exit 1; }}
+    {active(unit)} || {failing(unit)}
     sleep 3
 done
 """
