@@ -1,10 +1,7 @@
 """The file in which an instructor describes their cluster."""
 
-import dataclasses
-import difflib
 import json
 import re
-import tomllib
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -12,16 +9,14 @@ from typing import Annotated, Any
 
 import msgspec
 
-from pilab.base.errors import DamagedRecord, UsageError
-from pilab.base.reading import read_text, refuse_odd_spaces
-from pilab.base.records import typed
+from pilab.base.errors import UsageError
+from pilab.base.settings_files import examples, read_settings_file, setting, table_of
 from pilab.base.storage import write_whole
 from pilab.classroom.hub.seats import MAX_SEATS
 from pilab.course.named_courses import NAMES, course_folder, name_of_course
 
 VERSION = 1
 MAX_NODES = 64
-MAX_BYTES = 100_000
 HEAD_ADDRESS = IPv4Address("192.168.77.10")  # Lower numbers are left for a router.
 
 _HOST_NAME = re.compile(r"(?!localhost$)[a-z]([a-z0-9-]{0,61}[a-z0-9])?")
@@ -50,28 +45,24 @@ class Pi:
     address: str
 
 
+_UserName = Annotated[str, msgspec.Meta(pattern=r"\A(?!root\Z|class\Z)[a-z][\w-]{0,31}\Z")]
+_FileName = Annotated[str, msgspec.Meta(pattern=r'\A[^"\n%]+\Z')]
+_Address = Annotated[str, msgspec.Meta(pattern=r"(?a)\A(\w[\w.-]*)?\Z")]
+_HOSTS = '[hosts], and below it lines such as head = "192.168.77.10"'
+
+
 @dataclass(frozen=True)
 class _Keys:
-    hosts: dict[str, str]
-    version: int = VERSION
-    learners: Annotated[int, msgspec.Meta(ge=1, le=MAX_SEATS)] = 30
-    browser_seats: bool = False
-    course: str = ""
-    admin: Annotated[str, msgspec.Meta(pattern=r"\A(?!root\Z|class\Z)[a-z][\w-]{0,31}\Z")] = "admin"
-    key: Annotated[str, msgspec.Meta(pattern=r'\A[^"\n%]+\Z')] = "~/.ssh/id_ed25519"
-    room_address: Annotated[str, msgspec.Meta(pattern=r"(?a)\A(\w[\w.-]*)?\Z")] = ""
-
-
-_WANTED = {
-    "hosts": 'a line [hosts], and below it lines such as head = "192.168.77.10"',
-    "version": "version = 1",
-    "learners": f"a number from 1 to {MAX_SEATS}, with no quotes",
-    "browser_seats": "true or false, with no quotes",
-    "course": 'a name or a folder, such as "half-day"',
-    "admin": 'a user\'s name, such as "admin", but not "root" or "class"',
-    "key": 'a file, such as "~/.ssh/id_ed25519"',
-    "room_address": 'a name or an address alone, such as "head.local"',
-}
+    version: int = setting(VERSION, "version = 1")
+    learners: Annotated[int, msgspec.Meta(ge=1, le=MAX_SEATS)] = setting(
+        30, f"learners = 30 (from 1 to {MAX_SEATS}, with no quotes)"
+    )
+    browser_seats: bool = setting(False, "browser_seats = true (or false, with no quotes)")
+    course: str = setting("", 'course = "half-day" (a name or a folder)')
+    admin: _UserName = setting("admin", 'admin = "admin" (but not "root" or "class")')
+    key: _FileName = setting("~/.ssh/id_ed25519", 'key = "~/.ssh/id_ed25519"')
+    room_address: _Address = setting("", 'room_address = "head.local" (a name or an address alone)')
+    hosts: dict[str, Any] | None = setting(None, _HOSTS)
 
 
 @dataclass(frozen=True)
@@ -139,18 +130,11 @@ def write_description(
 def read_description(file: Path) -> PiCluster:
     if not file.is_file():
         raise UsageError(f"There is no file {file}.", f"Make it with: pilab pis new {file}")
-    if file.stat().st_size > MAX_BYTES:
-        raise UsageError(f"{file} is over 100 kB, too large to describe a cluster.")
-    text = read_text(file)
-    refuse_odd_spaces(re.sub("#.*", "", text), file)
-    try:
-        keys = _keys(tomllib.loads(text))
-        pis = _pis(keys.hosts)
-    except tomllib.TOMLDecodeError as error:
-        fix = 'Put text and addresses in straight "quotes", and give each name once.'
-        raise UsageError(f"{file} is not TOML. {error}.", fix) from error
-    except UsageError as error:
-        raise UsageError(f"{file}: {error.cause}", error.fix) from error
+    return read_settings_file(file, VERSION, lambda values: _cluster(file, table_of(values, _Keys)))
+
+
+def _cluster(file: Path, keys: _Keys) -> PiCluster:
+    pis = _pis(keys.hosts or {})
     key = file.resolve().parent / Path(keys.key.removesuffix(".pub")).expanduser()
     room = keys.room_address or pis[0].address
     return PiCluster(
@@ -158,38 +142,17 @@ def read_description(file: Path) -> PiCluster:
     )
 
 
-def _keys(written: dict[str, Any]) -> _Keys:
-    values = {key.lower().replace("-", "_"): value for key, value in written.items()}
-    if len(values) < len(written):
-        raise UsageError("A key is given twice.", "Remove one.")
-    if isinstance(version := values.get("version"), int) and version > VERSION:
-        raise UsageError("It was made for a newer pilab.", "Upgrade pilab.")
-    known = [each.name for each in dataclasses.fields(_Keys)]
-    hosts = values.setdefault("hosts", {})
-    for key, value in values.items():
-        if key not in known:
-            close = difflib.get_close_matches(key, known, n=1)
-            fix = f"Did you mean `{close[0]}`?" if close else f"The keys are {', '.join(known)}."
-            raise UsageError(f"There is no key `{key}`.", fix)
-        if isinstance(hosts, dict) and key == "hosts" and (lost := set(hosts) & set(known)):
-            raise UsageError(f"`{lost.pop()}` stands among the hosts.", "Move it above [hosts].")
-        try:
-            typed({"hosts": {}, key: value}, _Keys, key)
-        except DamagedRecord as error:
-            cause = f"`{key}` cannot be {value!r:.80}."
-            raise UsageError(cause, f"Write {_WANTED[key]}.") from error
-    return typed(values, _Keys, "It")
-
-
-def _pis(hosts: dict[str, str]) -> tuple[Pi, ...]:
+def _pis(hosts: dict[str, Any]) -> tuple[Pi, ...]:
+    if lost := hosts.keys() & examples(_Keys):
+        raise UsageError(f"`{lost.pop()}` stands among the hosts.", "Move it above [hosts].")
     if not 2 <= len(hosts) <= MAX_NODES + 1:
         cause = (
             f"A cluster has a head and 1 to {MAX_NODES} nodes, and this lists {len(hosts)} in all."
         )
-        raise UsageError(cause, f"Write {_WANTED['hosts']}.")
+        raise UsageError(cause, f"Write {_HOSTS}.")
     pis: list[Pi] = []
     for name, address in hosts.items():
-        pi = Pi(name.lower(), address.strip())
+        pi = Pi(name.lower(), str(address).strip())
         if not _HOST_NAME.fullmatch(pi.name):
             fix = "Use letters, digits and hyphens, and begin with a letter."
             raise UsageError(f"{name!r:.80} cannot be a Pi's name.", fix)

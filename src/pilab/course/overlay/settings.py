@@ -1,33 +1,25 @@
-"""Reads course.toml, and names the key of each wrong value."""
+"""What course.toml may say, and what it means."""
 
-import dataclasses
 import datetime
-import difflib
 import re
-import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pilab.base.errors import DamagedRecord, UsageError
-from pilab.base.reading import read_text, refuse_odd_spaces
-from pilab.base.records import typed
-from pilab.base.text import in_spans, printable
+from pilab.base.errors import UsageError
+from pilab.base.settings_files import examples, read_settings_file, setting, table_of
+from pilab.base.text import in_spans
 from pilab.course.material import SETTINGS_FILE
 from pilab.course.routes import Route
 from pilab.mpi.hosts import parse_hosts
 
 FILE = SETTINGS_FILE
 VERSION = 1
-MAX_BYTES = 100_000
 SLURM_OPTIONS = ("partition", "account", "qos", "reservation")
 
 # Such a name is safe in a command and in a job script.
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,62}", re.ASCII)
-_TITLE_OR_COMMENT = re.compile(r"""(?i:^ *title *= *)(?:".*"|'.*')|#.*""")
-
-_Table = TypeVar("_Table", bound="_TopTable | _ClusterTable")
 
 
 @dataclass(frozen=True)
@@ -45,29 +37,24 @@ class CourseSettings:
     cluster: SiteCluster
 
 
-def _key(default: object, example: str) -> Any:
-    """A key of the file, with an example to show when its value is wrong."""
-    return field(default=default, metadata={"example": example})
-
-
 @dataclass(frozen=True)
 class _TopTable:
-    version: int = _key(VERSION, "version = 1")
-    title: str = _key("The lessons", 'title = "Our course"')
-    lessons: tuple[int | str, ...] | None = _key(None, "lessons = [1, 2, 5]")
-    exercises: tuple[int | str, ...] | None = _key(None, "exercises = [1, 2, 5]")
-    start: str = _key("09:00", 'start = "09:00"')
-    cluster: dict[str, Any] | None = _key(None, "[cluster]")
+    version: int = setting(VERSION, "version = 1")
+    title: str = setting("The lessons", 'title = "Our course"')
+    lessons: tuple[int | str, ...] | None = setting(None, "lessons = [1, 2, 5]")
+    exercises: tuple[int | str, ...] | None = setting(None, "exercises = [1, 2, 5]")
+    start: str = setting("09:00", 'start = "09:00"')
+    cluster: dict[str, Any] | None = setting(None, "[cluster]")
 
 
 @dataclass(frozen=True)
 class _ClusterTable:
-    nodes: str | tuple[str, ...] = _key((), 'nodes = ["pi1", "pi2", "pi3"]')
-    partition: str | int = _key("", 'partition = "teaching"')
-    account: str | int = _key("", 'account = "workshop"')
-    qos: str | int = _key("", 'qos = "short"')
-    reservation: str | int = _key("", 'reservation = "class"')
-    setup: str | tuple[str, ...] = _key((), 'setup = ["module load python"]')
+    nodes: str | tuple[str, ...] = setting((), 'nodes = ["pi1", "pi2", "pi3"]')
+    partition: str | int = setting("", 'partition = "teaching"')
+    account: str | int = setting("", 'account = "workshop"')
+    qos: str | int = setting("", 'qos = "short"')
+    reservation: str | int = setting("", 'reservation = "class"')
+    setup: str | tuple[str, ...] = setting((), 'setup = ["module load python"]')
 
 
 def read_settings(
@@ -77,40 +64,14 @@ def read_settings(
     path = folder / FILE
     if not path.is_file():
         raise UsageError(f"There is no {path}.", "Name a course, or make one: pilab course new DIR")
-    if path.stat().st_size > MAX_BYTES:
-        raise UsageError(f"{path} is over 100 kB, too large to be a course's settings.")
-    values = _parse(path)
-    try:
-        return _settings(values, lessons, exercises)
-    except UsageError as error:
-        raise UsageError(f"{path}: {printable(error.cause)}", error.fix) from error
-
-
-def _parse(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    lines = text.rstrip().split("\n")
-    for number, line in enumerate(lines, 1):
-        refuse_odd_spaces(_TITLE_OR_COMMENT.sub("", line), path, number)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        at_line = re.search(r"at line (\d+)", str(error))
-        raise UsageError(
-            f"{path} is not TOML. {error}.",
-            'Put text in straight "quotes", put commas in lists, and write numbers with no 0 in '
-            "front.",
-            details=f"    {lines[min(int(at_line[1]), len(lines)) - 1][:200]}" if at_line else "",
-        ) from error
+    return read_settings_file(path, VERSION, lambda values: _settings(values, lessons, exercises))
 
 
 def _settings(
     values: dict[str, Any], lessons: Collection[int], exercises: Collection[int]
 ) -> CourseSettings:
-    # A newer course may have new keys, so its version is looked at before them.
-    version = {key: value for key, value in values.items() if key.lower() == "version"}
-    if _table(version, _TopTable).version > VERSION:
-        raise UsageError("This course was made for a newer pilab.", "Upgrade pilab.")
-    top = _table(values, _TopTable)
+    below = dict.fromkeys(examples(_ClusterTable), "Move it below the line [cluster].")
+    top = table_of(values, _TopTable, below)
     if top.lessons == ():
         raise UsageError("`lessons` is empty.", "List some, or remove the line to have them all.")
     route = Route(
@@ -119,39 +80,8 @@ def _settings(
         None if top.exercises is None else _numbers("exercises", top.exercises, exercises),
         _time_of_day(top.start),
     )
-    return CourseSettings(route, _cluster(_table(top.cluster or {}, _ClusterTable)))
-
-
-def _table(values: dict[str, Any], shape: type[_Table]) -> _Table:
-    """Decode a table, whose keys may be in any letter case."""
-    examples = _examples(shape)
-    fields: dict[str, Any] = {}
-    for written, value in values.items():
-        key = written.lower()
-        if key not in examples:
-            raise UsageError(f"There is no key `{written}` here.", _fix_for_key(key, [*examples]))
-        if key in fields:
-            raise UsageError(f"`{key}` is given twice.", "Remove one.")
-        fields[key] = str(value) if isinstance(value, datetime.time) else value
-        try:
-            typed({key: fields[key]}, shape, FILE)
-        except DamagedRecord as error:
-            fix = f"Write it like this: {examples[key]}"
-            raise UsageError(f"`{key}` cannot be {value!r:.80}.", fix) from error
-    return typed(fields, shape, FILE)
-
-
-def _examples(shape: type[Any]) -> dict[str, str]:
-    return {each.name: each.metadata["example"] for each in dataclasses.fields(shape)}
-
-
-def _fix_for_key(key: str, known: list[str]) -> str:
-    if key in _examples(_ClusterTable):
-        return "Move it below the line [cluster]."
-    if key in _examples(_TopTable):
-        return "Move it above the line [cluster]."
-    close = difflib.get_close_matches(key, known, n=1)
-    return f"Did you mean `{close[0]}`?" if close else f"The keys are {', '.join(known)}."
+    above = dict.fromkeys(examples(_TopTable), "Move it above the line [cluster].")
+    return CourseSettings(route, _cluster(table_of(top.cluster or {}, _ClusterTable, above)))
 
 
 def _numbers(key: str, written: Sequence[int | str], known: Collection[int]) -> tuple[int, ...]:
