@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from pilab.course.material import files_under
@@ -23,6 +24,7 @@ from tests.support.commands import ROOT
 from tests.support.tabs import tab_in
 
 FAULTS = Path(__file__).with_name("faults.js").read_text()
+VISITS = count()
 
 
 def whole_decks(course):
@@ -44,7 +46,11 @@ def write_decks(decks, course, folder):
 
 
 def show(tab, address):
-    tab.open(address)
+    """Load the deck afresh, which a browser does only if the address is new before its #.
+
+    reveal.js writes the # up to a second late, so an open deck may ignore a move to that slide.
+    """
+    tab.open(address.replace(".html", f".html?visit={next(VISITS)}"))
     tab.until("Reveal.isReady()")
 
 
@@ -60,8 +66,8 @@ def photograph(tab, folder):
     tab.page.emulate_media(reduced_motion="reduce")
     tab.page.add_style_tag(content=".reveal .fragment { transition: none !important }")
     frames = tab.value("Reveal.getSlides().map(each => each.querySelectorAll('.frame').length)")
-    for index, count in enumerate(frames):
-        for step in [*range(count - 1), None]:
+    for index, steps in enumerate(frames):
+        for step in [*range(steps - 1), None]:
             tab.value(f"Reveal.slide({index}, 0, {99 if step is None else step - 1})")
             ending = "" if step is None else f"-step{step + 1}"
             (folder / f"{index + 1:02}{ending}.png").write_bytes(tab.screenshot())

@@ -165,6 +165,26 @@ def test_a_table_keeps_its_head_and_an_answer_can_stop_early(deck):
     assert (question.id, question.answer.strip()) == ("80.1", "**B.** Because.")
 
 
+@pytest.mark.parametrize(
+    ("until", "kept"),
+    [("Third", "- First\n- Second, and\n  more."), ("and more", "- First\n- Second,")],
+)
+def test_an_answer_that_stops_early_is_still_a_list(deck, until, kept):
+    lesson = LESSON.replace("**B.** Because. And more.", "- First\n- Second, and\n  more.\n- Third")
+    (question,) = deck(f"## T\n\n@predict Which\nuntil: {until}", lesson).slides[1].shown
+    assert question.answer.strip() == kept
+
+
+@pytest.mark.parametrize(
+    ("gap", "beside", "left"), [(50, "", 50), (90, "", 2), (20, "@right", 20), (50, "@right", 2)]
+)
+def test_a_table_of_output_is_closed_up_if_it_is_too_wide_for_its_column(deck, gap, beside, left):
+    lesson = LESSON.replace("again", f"a{' ' * gap}1\nb{' ' * gap}2")
+    made = deck(f"## T\n\n@output run first\nafter: Once more\n\n{beside}\n\nText.", lesson)
+    rows = shown_in(made, Listing)[0].rows
+    assert [row.text for row in rows] == [f"a{' ' * left}1", f"b{' ' * left}2"]
+
+
 def test_columns_pauses_and_notes(deck):
     script = "## T\n\na\n\n@left\n\nb\n\n@right\n\n@pause\n\nc\n\n@below\n\nd\n\n@notes\n\ne"
     slide = deck(script).slides[1]

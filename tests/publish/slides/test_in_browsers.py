@@ -85,7 +85,6 @@ def test_an_answer_a_step_and_an_output_each_wait_for_a_key(tab):
     assert "samples: 1" in tab.seen(".present .frame + .frame text") and not tab.seen(".notes")
 
 
-@pytest.mark.rare  # The window does not always show the notes, for a reason not yet known.
 def test_the_speaker_sees_the_notes_in_a_window_of_their_own(tab):
     show(tab, f"{SMALL}#/1")
     tab.value("{ const open = window.open; window.open = (...a) => window.notes = open(...a) }")

@@ -1,7 +1,7 @@
 """A lesson's deck: the slides that were written for it, or else plain ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pilab.course.document import PREDICT, read_document
@@ -9,9 +9,10 @@ from pilab.course.exercises import Exercise
 from pilab.course.lessons import Lesson
 from pilab.course.model import Course
 from pilab.course.questions import Question
+from pilab.course.slides.lines import narrowed
 from pilab.course.slides.references import STOCK_DECKS, referred_to
 from pilab.course.slides.script import BrokenDeck, ScriptedSlide, script_of
-from pilab.course.slides.shown import Column, Figure, Placed, Slide, Steps, Text, slide_of
+from pilab.course.slides.shown import Column, Figure, Listing, Placed, Slide, Steps, Text, slide_of
 from pilab.course.structure import Part
 from pilab.course.syllabus import Syllabus
 
@@ -76,7 +77,16 @@ def _written(scripted: ScriptedSlide, course: Course, lesson: Lesson) -> Slide:
             bands[-1][-1].append(Placed(shown, step))
             if isinstance(shown, Steps):
                 step += len(shown.captions) - 1
-    return Slide(scripted.title, [band for band in bands if any(band)], notes)
+    return Slide(scripted.title, [_fitted(band) for band in bands if any(band)], notes)
+
+
+def _fitted(band: list[Column]) -> list[Column]:
+    def fit(placed: Placed) -> Placed:
+        if isinstance(placed.shown, Listing):
+            return replace(placed, shown=narrowed(placed.shown, len(band)))
+        return placed
+
+    return [[fit(placed) for placed in column] for column in band]
 
 
 def _title(lesson: Lesson) -> Slide:

@@ -5,9 +5,9 @@ import textwrap
 from dataclasses import replace
 
 from pilab.course.slides.script import BrokenDeck, Directive
-from pilab.course.slides.shown import ShownLine
+from pilab.course.slides.shown import OUTPUT, Listing, ShownLine
 
-WIDE_COLUMNS = 80  # Output that is wider than this has its columns moved closer together.
+SLIDE_LETTERS = 80  # About this many letters of code fit across a slide.
 
 _TABLE_ROW = re.compile(r"\S {2,}\S")
 
@@ -49,13 +49,20 @@ def rows_of(content: str, directive: Directive) -> list[ShownLine]:
     if not "".join(texts).strip():
         raise BrokenDeck(place, "no line is left to show")
     texts = textwrap.dedent("\n".join(texts)).split("\n")
-    if directive.kind == "output" and max(map(len, texts)) > WIDE_COLUMNS:
-        texts = _closer(texts)
     rows = [ShownLine(text, index in marked) for index, text in enumerate(texts)]
     for index in range(1, len(rows)):
         skipped = lines[numbers[index - 1] + 1 : numbers[index]]
         rows[index] = replace(rows[index], follows_gap=any(map(str.strip, skipped)))
     return rows
+
+
+def narrowed(listing: Listing, columns: int) -> Listing:
+    """Close up a table of output that is too wide for one of so many columns of a slide."""
+    texts = [row.text for row in listing.rows]
+    if listing.caption != OUTPUT or max(map(len, texts)) <= SLIDE_LETTERS // columns:
+        return listing
+    pairs = zip(listing.rows, _closer(texts), strict=True)
+    return replace(listing, rows=[replace(row, text=text) for row, text in pairs])
 
 
 def _closer(lines: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Finds what a deck's directive refers to, in the course as it is now."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from pilab.course.model import Course
 from pilab.course.questions import Question
 from pilab.course.slides.lines import holds, lines_with, rows_of
 from pilab.course.slides.script import BrokenDeck, Directive
-from pilab.course.slides.shown import Figure, Listing, Shown, Steps, Text
+from pilab.course.slides.shown import OUTPUT, Figure, Listing, Shown, Steps, Text
 from pilab.course.structure import Block, Part
 
 STOCK_DECKS = Path(__file__).parents[1] / "decks"
@@ -72,7 +73,7 @@ def _listing(directive: Directive, page: Document) -> Listing:
         return Listing(block.caption, block.language, rows_of(block.content, directive))
     outputs = {a.lines: b for a, b in zip(blocks, blocks[1:], strict=False) if b.is_output}
     command = _only([each for each in found if each.lines in outputs], directive, page)
-    return Listing("Output", "text", rows_of(outputs[command.lines].content, directive))
+    return Listing(OUTPUT, "text", rows_of(outputs[command.lines].content, directive))
 
 
 def _program(directive: Directive, root: Path) -> Listing:
@@ -111,10 +112,12 @@ def _prediction(directive: Directive, lesson: Lesson) -> Question:
         raise BrokenDeck(directive.place, cause)
     if not (until := directive.value("until")):
         return found[0]
-    answer, is_there, _ = " ".join(found[0].answer.split()).partition(until)
-    if not is_there:
+    # If the words open an item of a list, its bullet goes with them.
+    words = r"\s+".join(map(re.escape, until.split()))
+    end = re.search(rf"(^ *([-*+]|\d+\.) +)?{words}", found[0].answer, re.MULTILINE)
+    if not end:
         raise BrokenDeck(directive.place, f"the answer lacks `{until}`")
-    return replace(found[0], answer=answer)
+    return replace(found[0], answer=found[0].answer[: end.start()])
 
 
 def _exercise(topic: str, course: Course, directive: Directive) -> Exercise:

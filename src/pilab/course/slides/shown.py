@@ -6,6 +6,8 @@ from pathlib import Path
 from pilab.course.exercises import Exercise
 from pilab.course.questions import Question
 
+OUTPUT = "Output"  # This is the caption of what a command printed.
+
 
 @dataclass(frozen=True)
 class Text:
