@@ -15,7 +15,7 @@ import pytest
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import running
 from pilab.base.pythons import chosen_python
-from pilab.measure.compare import CompareOptions, compare_against, copies, perf_stat
+from pilab.measure.compare import CompareOptions, compare_against, copies, originals, perf_stat
 from pilab.measure.compare.revision import versions
 from pilab.measure.compare.runs import TimedCommand
 from pilab.measure.compare.same_result import SameResult
@@ -207,7 +207,43 @@ def test_a_result_behind_a_link_that_the_revision_lacks_is_kept(project):
     shutil.rmtree("results")
     Path("results").symlink_to(project.parent / "store")
     against("cat word; echo 1 > results/out", same_files=["results/out"])
-    assert Path("results/out.1").read_text() == "mine"
+    assert Path("results/out.1").read_text() == "mine" and not Path("results/out.2").exists()
+
+
+def test_files_behind_links_out_of_the_repository_are_kept(project):
+    write({"../../store/out": "mine", "../../store/read": "only", "../../log": "notes"})
+    Path("results").symlink_to("../../store")
+    Path("log").symlink_to(project.parent / "log")
+    against("cat word results/read; echo 1 | tee results/out > log")
+    assert sorted(os.listdir("results")) == ["out", "out.1", "read"]
+    assert (Path("results/out.1").read_text(), Path("log.1").read_text()) == ("mine", "notes")
+
+
+def test_a_link_to_more_than_can_be_kept_is_named(project):
+    write({"../../store/huge": ""})
+    os.truncate("../../store/huge", originals.MOST_LINKED_BYTES)
+    Path("results").symlink_to("../../store")
+    Path("up").symlink_to("../..")
+    said = [each.partition(" leads to too much")[0] for each in against("cat word").warnings]
+    assert {f"{project}/app/results", f"{project}/app/up"} <= set(said)
+
+
+def test_ctrl_c_waits_until_the_changed_files_are_kept(project, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(project.parent))
+    write({"run.sh": f"cat word | tee '{project}/app/a' > '{project}/app/b'", "a": "1", "b": "2"})
+    calls, keep_copy = [], originals.keep_copy
+
+    def interrupted_at_the_second(*arguments, **options):
+        calls.append(arguments)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        return keep_copy(*arguments, **options)
+
+    monkeypatch.setattr(originals, "keep_copy", interrupted_at_the_second)
+    with pytest.raises(KeyboardInterrupt) as stop:
+        against("sh run.sh")
+    assert {path.name: path.read_text() for path in Path().glob("?.*")} == {"a.1": "1", "b.1": "2"}
+    assert len(stop.value.__notes__) == 2 and not list(project.parent.glob("pilab-*"))
 
 
 @pytest.mark.parametrize("how", ["PYTHONPATH", "editable install"])

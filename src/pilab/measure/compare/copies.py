@@ -11,6 +11,7 @@ from pilab.base.units import MEGABYTE
 
 MOST_COPIED_BYTES = 5000 * MEGABYTE
 COPIES = 3  # one for each version, and a spare in case a run writes to the real files
+LEAST_FILE_COST = 50_000  # Making a file takes about as long as copying this many bytes.
 # Compiled Python would be today's, in the old version too.
 LEFT_OUT = (".git", "__pycache__")
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -45,6 +46,26 @@ def check_room(root: Path, scratch: Path) -> None:
         f"and {reason}. The largest part is {max(sizes, key=sizes.__getitem__)}.",
         fix,
     )
+
+
+def links_out(root: Path, copy: Path) -> dict[Path, Path]:
+    """Name each of the copy's links that leads out of the project, with the place it leads to."""
+    entries = (Path(at, name) for at, folders, files in os.walk(copy) for name in folders + files)
+    names = (link.relative_to(copy) for link in entries if link.is_symlink())
+    places = {name: Path(os.path.realpath(root / name)) for name in names}
+    return {name: real for name, real in places.items() if not real.is_relative_to(root)}
+
+
+def copying_cost(path: Path, most: int) -> int:
+    """Count the bytes that a copy takes, but stop past `most`: a data folder may be endless."""
+    cost, waiting = 0, [path]
+    while waiting and cost <= most:
+        with suppress(OSError):
+            path = waiting.pop()
+            if not (path.name in LEFT_OUT or path.is_symlink() or _is_environment(path)):
+                cost += max(path.stat().st_size, LEAST_FILE_COST)
+                waiting += path.iterdir() if path.is_dir() else ()
+    return cost
 
 
 def _copied_bytes(path: Path, scratch: Path) -> int:

@@ -4,6 +4,7 @@ A spare copy of them is made first, which no run knows of. It goes only once eve
 its earlier version beside it. If pilab is killed, this module runs as a program and sees to that.
 """
 
+import itertools
 import os
 import shutil
 import sys
@@ -14,9 +15,12 @@ from pathlib import Path
 
 from pilab.base.processes import GRACE_SECONDS, _watchdog
 from pilab.base.storage import keep_as_copy, keep_copy
+from pilab.base.units import MEGABYTE
 from pilab.measure.compare.checkout import Checkout
+from pilab.measure.compare.copies import Copier, copying_cost, links_out
 from pilab.measure.compare.file_gaps import first_other_byte
 
+MOST_LINKED_BYTES = 500 * MEGABYTE
 _RUN_IF_KILLED = f"""
 read until_closed
 sleep {GRACE_SECONDS + 1}  # The command is ended first.
@@ -35,7 +39,25 @@ class Originals:
 
     def copy_from(self, untouched: Path) -> None:
         shutil.copytree(untouched, self._partial, symlinks=True)
+        self._copy_behind_links(links_out(self.root, untouched))
         self._partial.rename(self.spares)
+
+    def _copy_behind_links(self, links: dict[Path, Path]) -> None:
+        """Both versions write through a link such as `results`, so the old one may write last."""
+        room = min(MOST_LINKED_BYTES, shutil.disk_usage(self.folder).free // 2)
+        writable = {name: real for name, real in links.items() if os.access(real, os.W_OK)}
+        costs = {name: copying_cost(real, room) for name, real in writable.items()}
+        for name in sorted(filter(costs.get, costs), key=costs.__getitem__):
+            holds_us = any(each.is_relative_to(links[name]) for each in (self.root, self.folder))
+            if holds_us or costs[name] > room:
+                self.notes.append(
+                    f"{self.root / name} leads to too much to keep a spare of. "
+                    "If the command writes there, it has changed your real files."
+                )
+                continue
+            room -= costs[name]
+            (self._partial / name).unlink()
+            Copier(self.root, self.folder).copy(links[name], self._partial / name)
 
     def _changed(self) -> list[tuple[Path, Path]]:
         """Return each real file that differs from its spare, with that spare."""
@@ -45,6 +67,8 @@ class Originals:
 
     def put_back(self) -> None:
         for file, spare in self._changed():
+            if not file.resolve().is_relative_to(self.root):
+                continue  # Another job may be writing there.
             earlier = keep_copy(spare, file.parent, named_after=file)
             note = f"{file} changed while the command ran, and has been put back."
             if file.exists():
@@ -53,15 +77,30 @@ class Originals:
             self.notes.append(note)
 
     def keep_changed_and_leave(self) -> None:
-        """Put the earlier version beside each file that has changed, and remove the spares."""
-        for file, spare in self._changed():
-            kept = keep_copy(spare, file.parent, named_after=file)
-            self.notes.append(
-                f"{file} changed while the command ran. The earlier one is kept as {kept.name}."
-            )
-        with suppress(FileNotFoundError):
-            self.spares.rename(self._partial)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        """Put the earlier version beside each file that has changed, and remove the spares.
+
+        Ctrl-C waits for this, since the files would otherwise be left in a temporary folder.
+        """
+        try:
+            for file, spare in self._changed():
+                kept = _copy_beside(file, spare).name
+                note = f"{file} changed while the command ran. The earlier one is kept as {kept}."
+                if note not in self.notes:
+                    self.notes.append(note)
+            with suppress(FileNotFoundError):
+                self.spares.rename(self._partial)
+            shutil.rmtree(self.folder, ignore_errors=True)
+        except KeyboardInterrupt:
+            self.keep_changed_and_leave()
+            raise
+
+
+def _copy_beside(file: Path, spare: Path) -> Path:
+    """Make a numbered copy of the spare, unless --same-file or another comparison has made one."""
+    numbered = (file.with_name(f"{file.stem}.{n}{file.suffix}") for n in itertools.count(1))
+    copies = itertools.takewhile(Path.exists, numbered)
+    alike = next((copy for copy in copies if _are_alike(copy, spare)), None)
+    return alike or keep_copy(spare, file.parent, named_after=file)
 
 
 def _are_alike(file: Path, spare: Path) -> bool:
