@@ -61,7 +61,9 @@ def test_the_report_tells_the_rank_that_works_from_the_rank_that_waits(folder):
     assert table_row(finished.stdout, 6)[3] == 0
     for expected in (
         r"Rank +Total +Working +In MPI +CPU +Host",
-        r"Load balance \d+%, communication efficiency \d+%.",
+        r"Load balance and .* busy machine."
+        if "The machine was busy" in finished.stdout
+        else r"Load balance \d+%, communication efficiency \d+%.",
         r" +2 +40,000,000 .* Bcast +7 +comm.Bcast.*",
         r" *40\.0 +20\.0 +20\.0 +20\.0 .* 7 +comm.Bcast.*",
         r"Process +Peak MB +Resident MB",

@@ -123,7 +123,7 @@ def test_the_report_opens_with_the_costliest_lines_and_its_parts_add_up(alone):
         ["9.5%", "0.950", "(Numba's compiling)"],
         ["0.5%", "0.050", "(Your other lines)"],
     ]
-    assert lines.rows[0].below == "of which 60.0% in solve (solver/core.py)"
+    assert lines.rows[0].below == "60.0% of the run in solve (solver/core.py)"
     assert [row.cells[-1] for row in functions.rows] == ["solve (solver/core.py)", "step (job.py)"]
     assert "To see the lines of solver, add --include solver." in alone.remarks()
 
@@ -153,7 +153,7 @@ def test_the_function_that_a_line_called_is_named_and_not_its_wrapper(source, wr
     summary = made_up_summary([sampled_rank(0, (stack, "work", 2, 2))])
     summary = replace(summary, sources=Sources({"/work/job.py": [source]}))
     assert ReportLayout(summary).lines().rows[0].below == (
-        "of which 100.0% in Grid.refine (solver/grid.py), and of that 100.0% in solve"
+        "100.0% of the run in Grid.refine (solver/grid.py), including 100.0% in solve itself"
     )
     assert listed_functions(summary) == ["Grid.refine", "solve"]
 
@@ -204,13 +204,26 @@ def two_ranks(processor, core_wait):
 def test_load_balance_and_communication_efficiency_are_the_standard_figures():
     summary = two_ranks(processor=4, core_wait=0)
     assert (summary.load_balance, summary.communication_efficiency) == (2.5 / 4, 1)
+    assert ReportLayout(summary).ranks().below == "Load balance 62%, communication efficiency 100%."
     assert summary.busy() == [] and summary.verdict()[0].startswith("Uneven: rank 1")
+
+
+def test_a_job_that_was_cut_short_or_lacks_a_rank_gets_no_figures_and_no_verdict():
+    whole = two_ranks(processor=4, core_wait=0)
+    first, second = whole.ranks
+    for summary in (
+        replace(whole, ranks=[first, replace(second, ending="stopped")]),
+        replace(whole, ranks=[first, replace(second, failure="raised ValueError")]),
+        replace(whole, job=replace(whole.job, ranks=3)),
+    ):
+        assert (ReportLayout(summary).ranks().below, summary.verdict()) == ("", [])
 
 
 def test_a_busy_machine_is_named_and_neither_a_line_nor_the_messages():
     summary = two_ranks(processor=1, core_wait=3)
     assert "busy: rank 1 on node1 waited for a core for 3.000 s of 4.000 s" in summary.busy()[0]
     assert not re.search("Uneven|line|messages", " ".join(summary.verdict()))
+    assert ReportLayout(summary).ranks().below.endswith("cannot be measured on a busy machine.")
 
 
 def test_work_that_would_be_uneven_on_a_quiet_machine_is_still_called_so():

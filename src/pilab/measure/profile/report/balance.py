@@ -29,6 +29,19 @@ def busy_machine(tables: Tables) -> list[str]:
     ]
 
 
+def standard_figures(tables: Tables) -> str:
+    """Give load balance and communication efficiency, where they would describe the program."""
+    if not (tables.ran_to_the_end and tables.knows_waiting):
+        return ""
+    if any(map(_lacked_a_core, tables.ranks)):
+        # A rank's wait for a core would pass for work, and the others' wait for it for messages.
+        return "Load balance and communication efficiency cannot be measured on a busy machine."
+    return (
+        f"Load balance {tables.load_balance:.0%}, "
+        f"communication efficiency {tables.communication_efficiency:.0%}."
+    )
+
+
 def _unhindered(rank: ProcessRecord) -> float:
     """Return the seconds for which the rank would have worked, had it always had a core."""
     used = sum(each.processor_seconds or 0 for each in rank.samples)

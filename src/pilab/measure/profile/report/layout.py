@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pilab.base.text import counted
 from pilab.base.units import MEGABYTE
 from pilab.inside.profile.records import CodeLine, ProcessRecord
+from pilab.measure.profile.report.balance import standard_figures
 from pilab.measure.profile.report.costs import OUTSIDE
 from pilab.measure.profile.report.rows import MpiRow, Row
 from pilab.measure.profile.report.tables import Tables
@@ -93,11 +94,11 @@ class ReportLayout:
         if tables.job.traced or not calls or sum(seconds for _, seconds in calls) < least:
             return ""
         (file, name), most = calls[0]
-        where = f"of which {self._share(most)} in {name} ({tables.name_of(file)})"
+        where = f"{self._share(most)} of the run in {name} ({tables.name_of(file)})"
         inner, seconds = tables.costs.under(payer, (file, name))[0]
         if inner == (file, name) or seconds < least:
             return where
-        return f"{where}, and of that {self._share(seconds)} in {inner[1]}"
+        return f"{where}, including {self._share(seconds)} in {inner[1]} itself"
 
     def functions(self) -> ReportTable:
         rows = [
@@ -153,13 +154,7 @@ class ReportLayout:
             ranks,
             lambda rank: [rank.seconds, rank.seconds - rank.mpi_seconds, rank.mpi_seconds],
         )
-        below = ""
-        if self.tables.knows_waiting:
-            below = (
-                f"Load balance {self.tables.load_balance:.0%}, "
-                f"communication efficiency {self.tables.communication_efficiency:.0%}."
-            )
-        return ReportTable("ranks", "Ranks, in seconds", *parts, below)
+        return ReportTable("ranks", "Ranks, in seconds", *parts, standard_figures(self.tables))
 
     def _top_workers(self, by: Callable[[ProcessRecord], float]) -> list[ProcessRecord]:
         """Return the workers that come highest by that measure, in their own order."""

@@ -43,8 +43,7 @@ class Summary(Tables):
 
     @cached_property
     def _verdict(self) -> list[str]:
-        ended_well = all(not rank.failure and rank.ending == "finished" for rank in self.ranks)
-        if len(self.ranks) > 1 and ended_well and self.knows_waiting:
+        if len(self.ranks) > 1 and self.ran_to_the_end and self.knows_waiting:
             return Balance(self).describe()
         return []
 

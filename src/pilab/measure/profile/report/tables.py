@@ -134,6 +134,12 @@ class Tables(StoredProfile):
         return peaks / MEGABYTE - sum(sum(row.megabytes) for row in self.memory_rows)
 
     @property
+    def ran_to_the_end(self) -> bool:
+        """Whether every rank left a record of a whole run."""
+        ended_well = (not rank.failure and rank.ending == "finished" for rank in self.ranks)
+        return len(self.ranks) >= self.job.ranks and all(ended_well)
+
+    @property
     def knows_waiting(self) -> bool:
         """Whether anything tells waiting from work. The oldest profiles need their source."""
         return self.has_timeline or bool(self.mpi_lines)
