@@ -57,6 +57,19 @@ def test_a_console_script_is_found_by_name_or_path_and_its_package_measured(envi
         assert hot_lines(job)["tool.py:3"] == "watched.rest(0.1)"
 
 
+def test_an_operator_in_a_commands_own_package_is_charged_to_its_line(environment):
+    [tool] = environment.glob("lib/*/site-packages/tool.py")
+    tool.write_text(
+        "items = [0] * 3_000_000\n"
+        "def absent(item):\n"
+        "    return item not in items\n"
+        "def main():\n"
+        "    for _ in range(8):\n"
+        "        absent(1)\n"
+    )
+    assert next(iter(hot_lines(plan("tool", [], python="mine")))) == "tool.py:3"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("trace", BOTH_WAYS)
 def test_the_lines_of_test_files_are_shown_and_not_those_of_pytest(trace):

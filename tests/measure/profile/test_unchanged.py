@@ -9,7 +9,7 @@ import pytest
 
 from pilab.base.errors import PilabError
 from pilab.base.processes import run
-from pilab.inside.profile.line_ends import LineEnds
+from pilab.inside.profile.line_ends import MOST_BYTES, LineEnds
 from tests.support.profiles import BOTH_WAYS, profiled
 
 pytestmark = pytest.mark.interpreter
@@ -64,6 +64,13 @@ def test_code_with_line_ends_does_the_same(more_names):
         results.append((names["result"], sorted(names)))
     assert results[0] == results[1]
     assert "JUMP_BACKWARD" in {each.opname for each in dis.get_instructions(ours)}
+
+
+def test_a_large_package_does_not_use_up_the_line_ends_of_the_users_files():
+    ends, large = LineEnds(), "#" * MOST_BYTES
+    files = ["/env/site-packages/a.py", "/env/site-packages/b.py", "/work/job.py"]
+    codes = [compile(large, file, "exec") for file in files]
+    assert [ends.added_to(code, large) is not code for code in codes] == [True, False, True]
 
 
 def test_an_operator_is_charged_to_its_own_line_and_not_to_the_next_call(tmp_path):

@@ -19,18 +19,21 @@ class LineEnds:
     """Compiles the user's files again, for as long as that costs little."""
 
     def __init__(self) -> None:
-        self._bytes_left = MOST_BYTES
+        # Installed packages have their own allowance, so that a large one leaves the user theirs.
+        self._bytes_left = dict.fromkeys((True, False), MOST_BYTES)
 
     def added_to(self, code: CodeType, text: str | None) -> CodeType:
         """Return code that does the same, from the text or else from the code's own file."""
         file = code.co_filename
-        if not IS_KNOWN or "site-packages" in file:
+        if not IS_KNOWN:
             return code
+        installed = "site-packages" in file
         try:
             source = Path(file).read_bytes() if text is None else text.encode()
-            if len(source) > self._bytes_left or b"numba" in source:  # Numba reads the bytecode.
+            # Numba reads the bytecode.
+            if len(source) > self._bytes_left[installed] or b"numba" in source:
                 return code
-            self._bytes_left -= len(source)
+            self._bytes_left[installed] -= len(source)
             with warnings.catch_warnings():  # They were shown when it was first compiled.
                 warnings.simplefilter("ignore")
                 tree = ast.parse(source, file)
