@@ -2,13 +2,13 @@
 
 import os
 import select
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from pilab.base.errors import UsageError
+from pilab.base.processes import scratch_folder
 from pilab.base.units import MEGABYTE
 
 MAX_INPUT_BYTES = 100 * MEGABYTE
@@ -56,5 +56,9 @@ class Feed:
 @contextmanager
 def feed_from(source: int | None, timeout: float) -> Iterator[Feed]:
     """Feed the runs from the file descriptor `source`, or give them no input if it is None."""
-    with open(os.devnull, "rb") as nothing, tempfile.NamedTemporaryFile() as stored:
+    with (
+        open(os.devnull, "rb") as nothing,
+        scratch_folder() as scratch,
+        open(scratch / "input", "wb") as stored,
+    ):
         yield Feed(nothing.fileno() if source is None else source, stored, timeout)
