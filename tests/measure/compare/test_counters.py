@@ -26,6 +26,7 @@ def blamed(a, b, verdict):
         ({"system_seconds": 1.1}, "system_seconds"),
         ({"system_seconds": 1.1, "page_faults": 90_000}, "page_faults"),
         ({"system_seconds": 1.1, "page_faults": 100}, "system_seconds"),
+        ({"system_seconds": 1.1, "peak_bytes": 2_000_000_000}, "peak_bytes"),
         ({"voluntary_switches": 900}, "voluntary_switches"),
         ({"disk_faults": 900, "voluntary_switches": 900}, "disk_faults"),
         ({}, "cores_busy"),

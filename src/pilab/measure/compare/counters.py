@@ -37,6 +37,8 @@ CAUSES = {
     "system_seconds": {
         "page_faults": "takes more page faults: it keeps touching memory that is new to it",
         "voluntary_switches": "stops more often to wait: for a pipe, a file or another process",
+        # NumPy's large arrays get huge pages, which take few faults but as long to clear.
+        "peak_bytes": "holds more memory, which the kernel must clear for it first",
         "system_seconds": "spends longer in the kernel: look for many small reads or writes",
     },
     "cores_busy": {
