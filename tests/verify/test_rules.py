@@ -28,6 +28,11 @@ def test_a_mistake_gets_one_finding_at_its_lines(findings, mistake):
     assert marked and marked <= {place.line for place in found[0].places}
 
 
+def test_the_call_that_returned_early_is_the_wait(findings):
+    lucky = [each.happened.split()[0] for each in findings if each.kind == "send_needs_buffering"]
+    assert "wait" in lucky and "isend" not in lucky
+
+
 def test_correct_programs_get_no_finding(tmp_path, monkeypatch):
     monkeypatch.setattr("pilab.verify.run.choosing_lines", lambda run: ())  # Spare the repeats.
     verified = verify(str(PROGRAMS / "correct.py"), ranks=3, output=tmp_path, timeout=120)

@@ -72,6 +72,45 @@ def test_a_deadlock_is_drawn_while_another_rank_works(run):
         assert page.locator("tr:target").inner_text().endswith("# <b>")
 
 
+def test_ranks_in_the_same_call_are_not_drawn_waiting_for_each_other(run):
+    verified = run("comm.Barrier() if comm.rank else comm.allreduce(1)", ranks=3)
+    assert verified.picture.shapes.standstills[0].needs == {0: [1, 2], 1: [0], 2: [0]}
+
+
+@pytest.mark.mpi
+def test_a_message_that_compiled_code_receives_is_no_error(run):
+    verified = run(
+        "import ctypes\n"
+        "if comm.rank:\n"
+        "    kind, world = (ctypes.c_void_p(each.handle) for each in (MPI.BYTE, comm))\n"
+        "    inbox, status = ctypes.create_string_buffer(2), ctypes.create_string_buffer(99)\n"
+        "    ctypes.CDLL(MPI.__file__).MPI_Recv(inbox, 2, kind, 0, 0, world, status)\n"
+        "    comm.send(inbox.raw, 0); comm.recv()\n"
+        "else:\n"
+        "    comm.Send(b'ab', 1); assert comm.recv() == b'ab'; comm.send(1, 1)\n"
+    )
+    assert verified.findings and not verified.has_error
+    assert all("may call MPI unseen" in each.happened for each in verified.findings)
+
+
+def test_a_module_that_is_linked_with_mpi_is_named_and_a_deadlock_stays_an_error(run):
+    verified = run(
+        "import numpy, importlib.util as util\n"
+        "util.module_from_spec(util.spec_from_file_location('solver.MPI', MPI.__file__))\n"
+        "comm.recv()",
+        ranks=1,
+    )
+    assert [(each.kind, each.severity) for each in verified.findings] == [("deadlock", "error")]
+    assert "compiled code of solver were not checked" in verified.notes[-1]
+
+
+def test_a_busy_rank_that_is_stopped_is_shown_at_its_last_call(run):
+    (finding,) = run(
+        "while True: comm.isend(1, MPI.PROC_NULL).Free()", ranks=1, timeout=0.3
+    ).findings
+    assert [(place.rank, place.line) for place in finding.places] == [(0, 2)]
+
+
 def test_a_slow_rank_is_no_deadlock(run):
     (finding,) = run(
         "import time\ncomm.recv() if comm.rank else time.sleep(99)", timeout=2
@@ -113,6 +152,32 @@ def test_a_saved_result_that_follows_arrival_is_found_and_saved_once(run):
     assert Path("log.txt").read_text() == "ran;"
     assert [path.name for path in Path("out").iterdir()] == ["result"]
     assert "up to 4 more times" in said[0].text and len(said) == 5
+
+
+def test_a_repeat_can_work_in_a_folder_that_it_made(run):
+    Path("input.txt").write_text("data")
+    works = (
+        "    import os, pathlib; start, name = os.getcwd(), f'run{len(os.listdir())}'\n"
+        "    os.mkdir(name); os.chdir(name); os.makedirs('a/b'); os.makedirs('a', exist_ok=True)\n"
+        "    assert os.getcwd() == os.path.join(start, name) and os.listdir() == ['a']\n"
+        "    pathlib.Path('a/copy').write_text(open('../input.txt').read())\n"
+        "    assert os.path.getsize('a/copy') == 4\n"
+        "    with open('../log.txt', 'a') as log: log.write('ran;')\n"
+    )
+    verified = run(COLLECTS + works, ranks=3)
+    assert "it printed and saved the same" in verified.notes[-1]
+    assert Path("log.txt").read_text() == "ran;" and len(list(Path().glob("*/a/copy"))) == 1
+
+
+def test_a_repeat_in_a_scratch_folder_cannot_remove_a_users_file(run):
+    removes = (
+        "    import os, tempfile; home = os.open('.', os.O_RDONLY)\n"
+        "    if os.path.exists('result'):\n"
+        "        os.chdir(tempfile.gettempdir()); os.remove('result', dir_fd=home)\n"
+        "    open('result', 'w').close()\n"
+    )
+    verified = run(COLLECTS + removes, ranks=3)
+    assert Path("result").exists() and "calls os.remove" in verified.notes[-1]
 
 
 def test_what_differs_in_every_run_is_not_blamed_on_the_order(run):

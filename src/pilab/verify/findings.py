@@ -72,6 +72,14 @@ class Findings:
             places = tuple(dict.fromkeys(first.places + finding.places))
             self._by_lines[key] = replace(first, places=places)
 
+    def doubt(self, reason: str) -> None:
+        """Make a warning of each error, since it has turned out not to be certain."""
+        findings, self._by_lines = list(self), {}
+        for each in findings:
+            if each.severity == "error":
+                each = replace(each, severity="warning", happened=f"{each.happened} {reason}")
+            self.add(each)
+
     def __iter__(self) -> Iterator[Finding]:
         """Yield the errors first, each group in the order in which it was found."""
         return iter(sorted(self._by_lines.values(), key=lambda each: each.severity))

@@ -55,7 +55,7 @@ def in_other_orders(trial: Trial, first: ObservedRun, launch: Launch, folder: Pa
         folders.append(folder / f"repeat-{number}")
         run = observe(replace(trial, order=list(order)), launch, folders[-1])
         if run.stopped_by == "interrupt":
-            return Repeats(interrupted=True)
+            return replace(_unchecked("a repeat was stopped"), interrupted=True)
         if run.replay.refusal:
             return _unchecked(f"the program {run.replay.refusal}, and a repeat must change nothing")
         if run.stopped_by == "timeout":

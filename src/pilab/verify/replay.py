@@ -12,6 +12,7 @@ from pilab.inside.verify.events import (
     ANY,
     OBJECT,
     BrokenRule,
+    Compiled,
     Draws,
     Ended,
     Entered,
@@ -41,6 +42,8 @@ class Replay:
         self.exchange = Exchange(Meetings(self.findings.add, self._met), self._deliver)
         self.refusal = ""
         self.sees_all = True  # false once a message has come from code that pilab cannot hear
+        self.compiled = ""  # the name of compiled code that can call MPI, if a rank loaded any
+        self._is_deadlocked = False
         # For each line that takes whatever comes first: the ranks whose messages it took.
         self.choices: defaultdict[RankLine, set[int]] = defaultdict(set)
 
@@ -66,7 +69,7 @@ class Replay:
         return any(each.partner and overflows(each.partner, each) for each in receives)
 
     def report_deadlock(self, stuck: set[int]) -> None:
-        stall = stall_of(stuck, self.ranks, self.exchange)
+        stall, self._is_deadlocked = stall_of(stuck, self.ranks, self.exchange), True
         self.sketch.add_stall(stall, is_real=True)
         if finding := deadlock(stall, self.ranks, self.exchange):
             self.findings.add(finding)
@@ -93,6 +96,9 @@ class Replay:
             self.sketch.add_meeting(meeting)
         for finding in self.exchange.meetings.never_joined() if is_whole else ():
             self.findings.add(finding)
+        # One unheard receive or wait puts the replay out of step. A job that hung is still wrong.
+        if self.compiled and not self._is_deadlocked:
+            self.findings.doubt(f"That is not certain: {self.compiled} may call MPI unseen.")
 
     def _advance(self, rank: RankState) -> bool:
         events, before = rank.events, len(rank.events)
@@ -117,13 +123,15 @@ class Replay:
             send.operation = send.operation._replace(gives=Payload(OBJECT, event.size))
         elif isinstance(event, Draws):
             rank.draws = event
+        elif isinstance(event, Compiled):
+            self.compiled = self.compiled or event.name
         elif isinstance(event, Ended):
             rank.ended = event
         elif isinstance(event, Refused):
             self.refusal = self.refusal or event.reason
 
     def _enter(self, rank: RankState, event: Entered) -> None:
-        rank.steps, rank.last_send = rank.steps + 1, None
+        rank.steps, rank.last_send, rank.last_call = rank.steps + 1, None, event.site
         for operation in event.started:
             started = Started(rank.number, operation, rank.steps, operation.peer, operation.tag)
             rank.started[operation.number] = started

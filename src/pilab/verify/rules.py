@@ -68,6 +68,13 @@ _WORDS: dict[Rule, tuple[Kind, Severity, str, str, str]] = {
         "Whichever comes last overwrites the other, and that can differ from run to run.",
         "Give each message a part of its own: check where each part starts and how long it is.",
     ),
+    "bytes_overwritten": (
+        "receive_buffer_used",
+        "warning",
+        "{call} receives several messages into the same bytes at the same time.",
+        "They overwrite each other. That does no harm only if nothing reads them.",
+        "Give each message a buffer of its own.",
+    ),
     "temporary_part": (
         "receive_into_temporary",
         "error",

@@ -152,7 +152,7 @@ def _endings(run: ObservedRun, launch: Launch) -> Iterator[Finding]:
     for rank in going:
         sites = [wait.entered.site for wait in rank.waits.values()]
         places += on(rank.number, *sites) or on(
-            rank.number, rank.pulse.site if rank.pulse else None
+            rank.number, rank.pulse.site if rank.pulse else rank.last_call
         )
     named = ranks_named([rank.number for rank in going])
     if run.stopped_by:
@@ -178,6 +178,8 @@ def _notes_on(run: ObservedRun, findings: list[Finding], picture: Picture) -> It
         )
     if shapes.ranks == 1:
         yield "With one rank there is little to check. Choose the number of ranks with -n."
+    if run.replay.compiled:
+        yield f"Any MPI calls in the compiled code of {run.replay.compiled} were not checked."
     if not run.replay.sees_all:
         yield (
             "Some messages came from code that pilab cannot follow, such as a compiled library. "

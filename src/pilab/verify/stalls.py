@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pilab.base.text import ranks_named
 from pilab.inside.verify.events import ANY, CodeSite
+from pilab.verify.agreement import check_same_call
 from pilab.verify.findings import Finding, Kind, RankLine, on
 from pilab.verify.mailboxes import Started
 from pilab.verify.state import Exchange, RankState, Wait
@@ -90,7 +91,7 @@ def stall_of(stuck: set[int], ranks: Sequence[RankState], exchange: Exchange) ->
             for started in wait.awaited:
                 groups = [g for g in exchange.needs(started, False) if hopeless.issuperset(g)]
                 if needs := sorted({rank for group in groups for rank in group}):
-                    needs = [rank for rank in needs if rank != number] or needs
+                    needs = sorted(set(needs) - _on_its_side(started)) or needs
                     candidates.append(Blocked(number, wait.step, wait.entered.site, started, needs))
         if candidates:
             blocked[number] = min(candidates, key=lambda each: stuck.isdisjoint(each.needs))
@@ -103,9 +104,16 @@ def stall_of(stuck: set[int], ranks: Sequence[RankState], exchange: Exchange) ->
     return Stall(blocked, [blocked[number] for number in cycle_in(needs_of)])
 
 
+def _on_its_side(started: Started) -> set[int]:
+    """List the ranks that are not to blame for a wait: its own, and those in the very same call."""
+    parts = started.meeting.parts if started.meeting else []
+    return {started.rank, *(part.rank for part in parts if not check_same_call(started, part))}
+
+
 def needs_buffering(stall: Stall, lucky: Started) -> Finding:
     """Describe a cycle that the real run got out of, because `lucky` did not wait."""
-    call, waits = lucky.operation.site.call, who_waits(stall.waiters)
+    call = next(each.site.call for each in stall.cycle if each.started is lucky)
+    waits = who_waits(stall.waiters)
     kind: Kind = "send_needs_buffering"
     happened = f"{call} returned before its message was received, because MPI kept a copy."
     matters = "MPI does that for small messages only. With a larger one, the program hangs:"

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from pilab.inside.verify.events import Draws, Ended, Entered, Event, Pulse, Returned
+from pilab.inside.verify.events import CodeSite, Draws, Ended, Entered, Event, Pulse, Returned
 from pilab.verify.mailboxes import Mailbox, Started
 from pilab.verify.meetings import Meetings
 
@@ -32,6 +32,7 @@ class RankState:
     waits: dict[int, Wait] = field(default_factory=dict)  # by thread
     pulse: Pulse | None = None  # if it is the latest event
     last_send: Started | None = None
+    last_call: CodeSite | None = None
     draws: Draws | None = None
     ended: Ended | None = None
 

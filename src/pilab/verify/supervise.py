@@ -146,7 +146,7 @@ class _Follower:
             self._has_hinted = True
             hint = f"Unless another thread acts, {ranks_named(waiting)} will wait for ever."
             self.launch.progress(Step(f"{hint} Press Ctrl-C to see where."))
-        if quiet < SECONDS_TO_EXIT:
+        if quiet < SECONDS_TO_EXIT or replay.compiled:
             return False
         # Open MPI can write a message past the end of its room, and then hang as it crashes.
         has_ended = all(rank.ended for rank in replay.ranks)

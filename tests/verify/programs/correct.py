@@ -10,6 +10,8 @@ from mpi4py import MPI
 from mpi4py.futures import MPICommExecutor
 from mpi4py.util import dtlib, pkl5, sync
 
+from pilab.inside.mpi.interceptor import unheard
+
 
 def neighbours(comm):
     return (comm.rank - 1) % 3, (comm.rank + 1) % 3
@@ -108,6 +110,10 @@ def types_that_agree_in_other_words(comm):
     waves, records = np.zeros(2, complex), np.zeros(2, "i4,f8")
     comm.Allreduce(MPI.IN_PLACE, [waves, MPI.DOUBLE])
     comm.Bcast([records, dtlib.from_numpy_dtype(records.dtype).Commit()])
+    parts = np.zeros((3, 2))
+    comm.Allreduce(MPI.IN_PLACE, [parts, MPI.C_DOUBLE_COMPLEX])
+    halves = np.zeros(2, np.float16)
+    comm.Bcast([halves, MPI.UINT16_T])
     pairs = np.zeros(1, np.dtype("f8,i4", align=True))
     comm.Allreduce(MPI.IN_PLACE, [pairs, MPI.DOUBLE_INT], MPI.MAXLOC)
     row, data = MPI.INT64_T.Create_contiguous(2).Commit(), np.zeros(2, np.int64)
@@ -149,6 +155,26 @@ def two_groups_talk(comm):
         bridge.recv(source=1)
         bridge.recv(source=0)
     bridge.bcast(1, root=0 if comm.rank else MPI.ROOT)
+
+
+def a_handle_is_used_again(comm):
+    """No listener hears `unheard` make a communicator, just as if compiled code had made it."""
+    comm.Dup().Disconnect()
+    backwards = unheard(MPI.Comm.Split)(comm, 0, -comm.rank)
+    backwards.sendrecv(1, (backwards.rank + 1) % 3)
+
+
+def a_loop_stops_before_the_pending_part(comm):
+    left, right = neighbours(comm)
+    row, table = np.ones(2), np.zeros((2, 2))
+    requests = [comm.Irecv(row[1:], left), comm.Irecv(table, left)]
+    for value in row:
+        if value:
+            break
+    views = [each[1:] for each in table], list(table)
+    comm.Send(np.ones(1), right)
+    comm.Send(np.ones(4), right)
+    return MPI.Request.Waitall(requests), views
 
 
 def a_thread_receives(comm):

@@ -172,6 +172,31 @@ def a_whole_number_is_compared_too_soon(comm):
     request.Wait()
 
 
+def a_loop_begins_too_soon(comm):
+    """error receive_buffer_used"""
+    inbox, total = np.zeros(2), 0
+    request = comm.Iallreduce(MPI.IN_PLACE, inbox)  # here
+    for value in inbox:  # here
+        total += value
+    request.Wait()
+
+
+def one_inbox_for_two_arrays(comm):
+    """error receive_buffer_used"""
+    inbox = np.zeros(2)
+    requests = [comm.Irecv(inbox, (comm.rank - 1) % 3) for _ in range(2)]  # here
+    requests += [comm.Isend(np.ones(2), (comm.rank + 1) % 3) for _ in range(2)]
+    MPI.Request.Waitall(requests)
+
+
+def a_benchmark_drops_its_bytes(comm):
+    """warning receive_buffer_used"""
+    inbox = bytearray(2)
+    requests = [comm.Irecv(inbox, (comm.rank - 1) % 3) for _ in range(2)]  # here
+    requests += [comm.Isend(b"ab", (comm.rank + 1) % 3) for _ in range(2)]
+    MPI.Request.Waitall(requests)
+
+
 def a_halo_is_read_too_soon(comm):
     """error receive_buffer_used"""
 

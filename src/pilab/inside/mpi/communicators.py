@@ -21,6 +21,7 @@ class Members:
     name: str
     ranks: Sequence[int]  # for each rank that it can address, the rank in COMM_WORLD
     is_inter: bool = False  # whether those ranks are a group that this one is not in
+    has_strangers: bool = False  # such as spawned processes, which have no rank in COMM_WORLD
 
 
 class Communicators:
@@ -63,7 +64,7 @@ class Communicators:
                 if members and call.args[0]:  # It could not be freed.
                     self.by_handle[handle] = members
 
-        if method.family == "Comm" and method.name == "Free":
+        if method.family == "Comm" and method.name in ("Free", "Disconnect"):
             return forget_members
         return note_members if method.makes_communicator else proceed
 
@@ -80,7 +81,7 @@ class Communicators:
         self._made[family] += 1
         name = hashlib.blake2s(repr((family, self._made[family])).encode(), digest_size=8)
         self.by_handle[communicator.handle] = Members(
-            name.hexdigest(), members[-1], like.Is_inter()
+            name.hexdigest(), members[-1], like.Is_inter(), self.mpi.UNDEFINED in members[-1]
         )
 
 

@@ -85,6 +85,7 @@ Rule = Literal[
     "receive_changed",
     "receive_read",
     "receives_overlap",
+    "bytes_overwritten",
     "sends_pending_receive",
     "receives_into_pending_send",
     "sends_what_it_fills",
@@ -119,6 +120,12 @@ class Draws(NamedTuple):
     passed_on: dict[CodeSite, list[int]]
 
 
+class Compiled(NamedTuple):
+    """The rank has loaded compiled code that can call MPI, unheard."""
+
+    name: str
+
+
 class Ended(NamedTuple):
     """The program has ended on this rank."""
 
@@ -132,5 +139,5 @@ class Refused(NamedTuple):
     reason: str
 
 
-Event = Entered | Returned | Pickled | BrokenRule | Pulse | Draws | Ended | Refused
+Event = Entered | Returned | Pickled | BrokenRule | Pulse | Draws | Compiled | Ended | Refused
 Note = Callable[[Event], None]

@@ -91,7 +91,8 @@ class Loans:
         ):
             read = stretches_of(call.get(call.method.parameter("obj", "sendobj")))
         self._check_against_lent(read, False, site)
-        self._check_against_lent(filled, True, site)
+        is_raw = work.filled is not None and not work.filled.layout.types
+        self._check_against_lent(filled, True, site, is_raw=is_raw)
 
     def _check_description(self, buffer: Buffer, site: CodeSite) -> None:
         own, told = buffer.own.types if buffer.own else (), buffer.layout.types
@@ -106,9 +107,13 @@ class Loans:
             if overlap(stretches, loan.stretches):
                 yield loan
 
-    def _check_against_lent(self, stretches: list[Stretch], fills: bool, *sites: CodeSite) -> None:
+    def _check_against_lent(
+        self, stretches: list[Stretch], fills: bool, *sites: CodeSite, is_raw: bool = False
+    ) -> None:
         for loan in self._overlapping(stretches) if stretches else ():
-            if loan.is_filled:
+            if loan.is_filled and is_raw and (loan.site, loan.stretches) == (*sites, stretches):
+                self._report("bytes_overwritten", loan.site)
+            elif loan.is_filled:
                 rule: Rule = "receives_overlap" if fills else "sends_pending_receive"
                 self._report(rule, loan.site, *sites)
             elif fills:
@@ -194,8 +199,11 @@ def _overruns(buffer: Buffer) -> bool:
 
 
 def _may_stand_for(told: str, own: str) -> bool:
-    """Bytes may hold anything, a complex number is two floats, and a sign changes no bit."""
-    halves = {"complex64": "float32", "complex128": "float64"}
-    one_byte = ("int8", "uint8")
-    same_bits = told.removeprefix("u") == own.removeprefix("u") or halves.get(own) == told
-    return same_bits or told in one_byte or own in one_byte
+    """Say whether an array of one type may rightly travel as another.
+
+    A sign changes no bit, bytes may hold anything, and a complex number is two floats. Not every
+    MPI has a type for float16.
+    """
+    pair = {told.removeprefix("u"), own.removeprefix("u")}
+    alike = ({"complex64", "float32"}, {"complex128", "float64"}, {"float16", "int16"})
+    return len(pair) == 1 or "int8" in pair or pair in alike

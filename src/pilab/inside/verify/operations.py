@@ -57,8 +57,7 @@ class Operations:
 
     def of(self, call: Call, site: CodeSite, members: Members | None) -> Work:
         method = call.method
-        # Spawned processes have no rank in COMM_WORLD, and report nothing.
-        if members is None or (members.is_inter and self.mpi.UNDEFINED in members.ranks):
+        if members is None or members.has_strangers:
             return self.unknown(site)
         try:
             if method.role == "collective":
@@ -99,7 +98,7 @@ class Operations:
 
     def _collective(self, call: Call, site: CodeSite, members: Members) -> Work:
         method, work = call.method, Work()
-        if members.is_inter or method.name == "Create_group" or self.mpi.UNDEFINED in members.ranks:
+        if members.is_inter or method.name == "Create_group":
             return self.unknown(site)
         root = _in_world(call["root"], members) if "root" in method.parameters else ANY
         if not method.pickles:

@@ -22,7 +22,8 @@ from pilab.inside.mpi.launched import launched_rank, wrong_launcher
 from pilab.inside.private.cpython import replace_member
 from pilab.inside.program import Program, exit_status, failure_in, print_failure
 from pilab.inside.verify.arrival import SendsInTurn
-from pilab.inside.verify.events import CodeSite, Ended, Refused
+from pilab.inside.verify.compiled import watch_for_compiled_mpi
+from pilab.inside.verify.events import CodeSite, Compiled, Ended, Refused
 from pilab.inside.verify.journal import Journal
 from pilab.inside.verify.observer import Observer
 from pilab.inside.verify.shadow import Shadow
@@ -64,6 +65,7 @@ class _Rank:
         self.has_failed = self.has_ended = False
         atexit.register(self.end)  # It runs after the program's own, which are registered later.
         after_import("mpi4py.MPI", self._listen)
+        watch_for_compiled_mpi(lambda name: self.journal.note(Compiled(name)))
         if trial.order:
             printed = os.open(folder / printed_by(self.number), os.O_WRONLY | os.O_CREAT, 0o666)
             os.dup2(printed, 1)

@@ -4,22 +4,26 @@ Where that cannot be done, the repeat is given up before anything has happened.
 """
 
 import builtins
+import functools
 import importlib.machinery
 import io
 import os
 import re
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from pilab.inside.mpi.calls import Call
 from pilab.inside.mpi.catalogue import Method
 from pilab.inside.mpi.interceptor import Handler
-from pilab.inside.verify.sites import is_users
+from pilab.inside.verify.sites import caller_of_ctypes, is_users
 
 FILES = "files"  # the folder in which a path such as /home/pi/out.txt is files/home/pi/out.txt
+_STREAMS = (os.devnull, "/dev/stdout", "/dev/stderr")
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # The compiled parts of these packages write files only through Python's own `open`.
 _HARMLESS = re.compile(
@@ -43,35 +47,65 @@ class Shadow:
 
     def __init__(self, folder: str, give_up: Callable[[str], NoReturn]) -> None:
         self._folder, self._give_up = os.path.realpath(folder) + os.sep, give_up
+        self._files = self._folder + FILES
         self._open, self._open_descriptor = io.open, os.open
         self._mkdir, self._remove, self._replace = os.mkdir, os.remove, os.replace
+        self._getcwd = os.getcwd
         sys.dont_write_bytecode = True
         tempfile.tempdir = tempfile.mkdtemp(dir=folder)
         vars(builtins)["open"] = vars(io)["open"] = self.open
-        vars(os).update(open=self.open_descriptor, mkdir=self.mkdir)
+        vars(os).update(open=self.open_descriptor, mkdir=self.mkdir, getcwd=self.getcwd)
         vars(os).update(remove=self.remove, unlink=self.remove, rename=self.move, replace=self.move)
+        for name in ("chdir", "stat", "listdir", "scandir"):
+            vars(os)[name] = functools.partial(self._look, getattr(os, name))
         sys.addaudithook(self._audit)
 
     def _is_free(self, path: Any) -> bool:
         """Say whether the program may do as it likes with a path or a descriptor."""
-        if isinstance(path, int):
+        if isinstance(path, int) or (name := os.fsdecode(path)) in _STREAMS:
             return True
-        name = os.fsdecode(path)
-        harmless = name in (os.devnull, "/dev/stdout", "/dev/stderr")
-        return harmless or os.path.realpath(name).startswith(self._folder)
+        # An audit event does not say which folder a relative path starts from.
+        return os.path.isabs(name) and os.path.realpath(name).startswith(self._folder)
+
+    def _as_seen(self, path: str) -> str:
+        """Return the program's own name for a stand-in."""
+        return path.removeprefix(self._files) if path.startswith(self._files + os.sep) else path
 
     def _stand_in(self, path: Any, writes: bool, keeps: bool = False) -> Any:
         """Return the path to use. A file that is written and `keeps` its content is copied."""
-        if not isinstance(path, str | bytes | os.PathLike) or self._is_free(path):
+        if not isinstance(path, str | bytes | os.PathLike) or os.fsdecode(path) in ("", *_STREAMS):
             return path
-        real = os.path.realpath(os.fsdecode(path))
-        copy = self._folder + FILES + real
-        if writes and not os.path.exists(copy):
-            os.makedirs(os.path.dirname(copy), exist_ok=True)
+        real = self._as_seen(os.path.realpath(os.path.abspath(os.fsdecode(path))))
+        if real.startswith(self._folder):
+            return real
+        copy = self._files + real
+        if writes and not os.path.lexists(copy):
+            self._make_folders(os.path.dirname(copy))
             if keeps and os.path.isfile(real):
                 with self._open(real, "rb") as old, self._open(copy, "wb") as new:
                     shutil.copyfileobj(old, new)
-        return copy if writes or os.path.isfile(copy) else path
+        with suppress(OSError):
+            # A folder of the user's has files that its stand-in lacks.
+            if writes or not (stat.S_ISDIR(os.lstat(copy).st_mode) and os.path.lexists(real)):
+                return copy
+        is_lost = self._getcwd().startswith(self._files) or os.fsdecode(path).startswith(
+            self._files
+        )
+        return real if is_lost else path
+
+    def _make_folders(self, copy: str) -> None:
+        if not os.path.lexists(copy):
+            self._make_folders(os.path.dirname(copy))
+            with suppress(FileExistsError):  # Another rank was quicker.
+                self._mkdir(copy)
+
+    def _look(self, function: Callable[..., Any], path: Any = os.curdir, **kwargs: Any) -> Any:
+        """Call a function that changes no file, so that it finds what the repeat has made."""
+        is_plain = kwargs.get("dir_fd") is None and kwargs.get("follow_symlinks", True)
+        return function(self._stand_in(path, False) if is_plain else path, **kwargs)
+
+    def getcwd(self) -> str:
+        return self._as_seen(self._getcwd())
 
     def open(self, file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
         if not kwargs.get("opener"):  # An opener goes through `os.open`.
@@ -85,8 +119,9 @@ class Shadow:
         return self._open_descriptor(path, flags, *args, **kwargs)
 
     def mkdir(self, path: Any, *args: Any, **kwargs: Any) -> None:
-        if self._is_free(path):  # Any other is made when a file in it is written.
-            self._mkdir(path, *args, **kwargs)
+        if kwargs.get("dir_fd") is None:
+            path = self._stand_in(path, True)
+        self._mkdir(path, *args, **kwargs)
 
     def remove(self, path: Any, **kwargs: Any) -> None:
         if kwargs.get("dir_fd") is not None or self._is_free(path := self._stand_in(path, False)):
@@ -108,7 +143,9 @@ class Shadow:
             self._check_compiled(details[0].partition(".")[0])
         elif event == "import" and details[0] in _WRITE_UNSEEN:
             self._check_compiled(details[0])
-        elif event == "ctypes.dlopen" and _is_called_by_the_user():
+        elif event == "ctypes.dlopen" and is_users(
+            caller_of_ctypes(sys._getframe(1)).f_code.co_filename
+        ):
             self._give_up("loads a C library, which could write files")
         for what, events in _REACH_OUT.items():
             if events.fullmatch(event):
@@ -128,10 +165,3 @@ class Shadow:
             return proceed(call)
 
         return refuse if method.name in ("Open", "Spawn", "Spawn_multiple", "Connect") else proceed
-
-
-def _is_called_by_the_user() -> bool:
-    frame = sys._getframe(2)
-    while frame.f_back and "ctypes" in frame.f_globals.get("__name__", ""):
-        frame = frame.f_back
-    return is_users(frame.f_code.co_filename)

@@ -18,6 +18,13 @@ def is_users(file: str) -> bool:
     return not (installed or is_ours(file) or file.startswith(("<", _STANDARD_LIBRARY)))
 
 
+def caller_of_ctypes(frame: FrameType) -> FrameType:
+    """Go outwards from a frame to the first that is not one of ctypes' own."""
+    while frame.f_back and frame.f_globals.get("__name__") == "ctypes":
+        frame = frame.f_back
+    return frame
+
+
 class Sites:
     """Gives one `CodeSite` object for each place, since a line's number is slow to work out."""
 

@@ -83,9 +83,17 @@ def _uses_in(statement: ast.stmt) -> list[_Use]:
         uses += [_Use(statement.target, writes=True), _Use(statement.value)]
     elif isinstance(statement, ast.If | ast.While):
         uses.append(_Use(statement.test))
+    elif isinstance(statement, ast.For):
+        uses.append(_first_item_of(statement.iter))
     for part in own_parts(statement):
         uses += _uses_within(part)
     return uses
+
+
+def _first_item_of(looped_over: ast.expr) -> _Use:
+    """A loop may be left early, so only its first item is sure to be read."""
+    first = ast.Subscript(looped_over, ast.Constant(0), ast.Load())
+    return _Use(first, into=looped_over, if_one_item=True)
 
 
 def _uses_within(node: ast.expr) -> Iterator[_Use]:
@@ -98,10 +106,11 @@ def _uses_within(node: ast.expr) -> Iterator[_Use]:
             parts = [test]
         case ast.Lambda():
             parts = []
-        case ast.ListComp(_, loops) | ast.SetComp(_, loops) | ast.GeneratorExp(_, loops):
+        case ast.GeneratorExp(_, loops):
             parts = [loops[0].iter]
-        case ast.DictComp(_, _, loops):
+        case ast.ListComp(_, loops) | ast.SetComp(_, loops) | ast.DictComp(_, _, loops):
             parts = [loops[0].iter]
+            yield _first_item_of(loops[0].iter)
         case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
             parts = parts[:2]
             yield from map(_Use, parts)
@@ -146,6 +155,9 @@ def _operand_of(use: _Use, frame: FrameType) -> Any:
     if use.into and not _holds_numbers(value_of(use.into, frame)):
         return None
     value = value_of(use.operand, frame)
+    is_listed = use.through and name_called(use.through) in ("list", "tuple")
+    if is_listed and is_array(value) and value.ndim > 1:  # Its rows are only named.
+        return None
     return None if use.if_one_item and not (is_array(value) and value.ndim == 0) else value
 
 
