@@ -1,6 +1,7 @@
 """What can be checked of a stock deck without a browser."""
 
 from pilab.course.document import PREDICT, read_document
+from pilab.course.exercises import Exercise
 from pilab.course.overlay.renaming import NODE
 
 
@@ -20,5 +21,11 @@ def faults_in_writing(deck):
         f"it needs a slide with `@predict` for: {slide.shown[0].text}"
         for slide in deck.slides
         if slide.title == PREDICT
+    ]
+    faults += [
+        f"it needs a slide with `@exercise {shown.topic}`"
+        for slide in deck.slides
+        for shown in slide.shown
+        if isinstance(shown, Exercise) and f"@exercise {shown.topic}" not in script.text
     ]
     return [f"{deck.script.name}: {fault}" for fault in faults]

@@ -185,6 +185,13 @@ def test_a_table_of_output_is_closed_up_if_it_is_too_wide_for_its_column(deck, g
     assert [row.text for row in rows] == [f"a{' ' * left}1", f"b{' ' * left}2"]
 
 
+def test_a_row_with_an_empty_cell_stays_in_line_with_a_full_one(deck):
+    table = ["1111 " * 9 + "end", "2222    - " + "2222 " * 7 + "end"]
+    lesson = LESSON.replace("again", "\n".join(table))
+    made = deck("## T\n\n@output run first\nafter: Once more\n\n@right\n\nText.", lesson)
+    assert [row.text for row in shown_in(made, Listing)[0].rows] == table
+
+
 def test_columns_pauses_and_notes(deck):
     script = "## T\n\na\n\n@left\n\nb\n\n@right\n\n@pause\n\nc\n\n@below\n\nd\n\n@notes\n\ne"
     slide = deck(script).slides[1]
@@ -221,10 +228,21 @@ def test_a_broken_reference_is_named_with_its_line_and_gives_the_plain_deck(deck
     assert made.slides == plain
 
 
-def test_a_lesson_with_no_slides_gets_a_plain_deck_that_says_so(tmp_path):
-    shutil.copytree(ROOT / "exercises/01_count_hits", tmp_path / "exercises/01_count_hits")
-    task = tmp_path / "exercises/01_count_hits/README.md"
+def write_exercise(root):
+    shutil.copytree(ROOT / "exercises/01_count_hits", root / "exercises/01_count_hits")
+    task = root / "exercises/01_count_hits/README.md"
     task.write_text(task.read_text().replace("01_estimating_pi", "80_ours"))
+
+
+def test_a_stock_deck_may_leave_no_prediction_or_exercise_to_a_plain_slide(deck, tmp_path):
+    write_exercise(tmp_path)
+    prediction, exercise = faults_in_writing(deck("## T\n\nText."))
+    assert "@predict" in prediction and "@exercise count_hits" in exercise
+    assert not faults_in_writing(deck("## T\n\n@predict Which\n\n@exercise count_hits"))
+
+
+def test_a_lesson_with_no_slides_gets_a_plain_deck_that_says_so(tmp_path):
+    write_exercise(tmp_path)
     page = site_of(write_material(tmp_path)).files["slides/80_ours.html"].decode()
     title, asked, figure, exercise, points = page.split("<section")[1:]
     assert "Why?" in title and "have only the lesson's figures" in title

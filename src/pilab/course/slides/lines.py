@@ -59,9 +59,13 @@ def rows_of(content: str, directive: Directive) -> list[ShownLine]:
 def narrowed(listing: Listing, columns: int) -> Listing:
     """Close up a table of output that is too wide for one of so many columns of a slide."""
     texts = [row.text for row in listing.rows]
-    if listing.caption != OUTPUT or max(map(len, texts)) <= SLIDE_LETTERS // columns:
+    width = max(map(len, texts))
+    if listing.caption != OUTPUT or width <= SLIDE_LETTERS // columns:
         return listing
-    pairs = zip(listing.rows, _closer(texts), strict=True)
+    closer = _closer(texts)
+    if max(map(len, closer)) == width:
+        return listing  # The widest line has no gap to close, and the others may line up with it.
+    pairs = zip(listing.rows, closer, strict=True)
     return replace(listing, rows=[replace(row, text=text) for row, text in pairs])
 
 
