@@ -49,7 +49,13 @@ def hits_in_a_long_run(module):
 
 
 def test_the_count_is_right_for_many_darts(learner):
-    learner.compare("count_hits", seeded(some_darts, count=100))
+    def judge(hits, right, x, y):
+        near = np.count_nonzero(abs(np.hypot(x, y) - 1) < 1e-4)
+        is_edge = near and any(same(hits.value, right + more) for more in range(-near, near + 1))
+        cause = "A dart is very near the edge, but not on it. Rounding and isclose cannot see that."
+        hits.expect_equal(right, cause if is_edge else "")
+
+    learner.compare("count_hits", seeded(some_darts, count=100), judge=judge)
     called = "count_hits on the 100,000 darts at the end of your file"
     learner.probe(called, hits_in_a_long_run).expect_equal(78_810)
 

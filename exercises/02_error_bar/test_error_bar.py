@@ -82,3 +82,8 @@ def near_the_limit(random, size):
 
 def test_estimates_near_the_limit_get_the_right_verdict(learner):
     learner.compare("looks_broken", seeded(near_the_limit))
+
+
+def test_a_run_with_only_hits_or_only_misses_is_broken(learner):
+    for hits in (100, 0):
+        learner.call("looks_broken", hits, 100).expect_equal(True, "The standard error is 0 here.")

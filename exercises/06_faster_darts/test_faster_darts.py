@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from pilab.checks import fresh_copy, lookup, seeded, speed_up
+from pilab.checks import fresh_copy, lookup, same, seeded, speed_up
 
 BAR = 4
 SLOW_ARITHMETIC = ("sqrt", "square", "power", "multiply")
@@ -91,11 +91,20 @@ def test_a_dart_exactly_on_a_circle_is_inside_it(learner):
     score = learner.call("total_score", np.array([3.0, 6.0, 0.0]), np.array([4.0, 8.0, 0.0]))
     expected = "17 (6 + 1 + 10), since they are exactly 5, 10 and 0 from the middle"
     score.rule_out(15, expected, "A dart that is exactly on a circle gets no point for it.")
+    middle = learner.call("total_score", np.zeros(1), np.zeros(1))
+    middle.rule_out(11, "10", "A dart in the very middle gets 11 points, from only ten circles.")
     score.expect(score.value == 17, expected)
 
 
 def test_many_darts_get_the_same_score_as_before(learner):
-    learner.compare("total_score", seeded(a_few_darts, largest=4))
+    def judge(score, right, x, y):
+        as_float32 = original(np.float32(x), np.float32(y))
+        cause = (
+            "A dart is very near a circle, but not on it. A float32 or rounding cannot see that."
+        )
+        score.expect_equal(right, cause if same(score.value, as_float32) else "")
+
+    learner.compare("total_score", seeded(a_few_darts, largest=4), judge=judge)
     learner.probe("total_score on 20,011 darts", score_many).expect_equal(original(*darts(20_011)))
 
 

@@ -183,3 +183,13 @@ def test_the_peak_memory_is_small(learner):
     cause = f"A block of {block:,} darts and its temporaries do not fit." if too_large else ""
     memory.expect_under(LIMIT_MB * 1e6, cause if memory.per_item < 0.1 else KEPT)
     memory.expect_under(LIMIT_MB * 1e6, KEPT, at=MOST_SAMPLES)
+
+
+def hits_when_all_hit(module, samples):
+    return lookup(module, "survey")(lambda count: tuple(np.zeros((2, count))), samples)[0]
+
+
+def test_the_hits_of_a_long_run_are_exact(learner):
+    samples = 2**24 + 1
+    called = f"survey(throw, {samples:_})[0], where every dart hits"
+    learner.probe(called, hits_when_all_hit, samples, seconds=10).expect_equal(samples)

@@ -49,6 +49,8 @@ def test_out_is_filled_with_the_squared_distances(learner):
 def test_old_numbers_in_out_and_spare_do_no_harm(learner):
     cause = "It is right when both hold zeros. The first step on each must overwrite it."
     three_darts(learner, 100.0).expect_equal([1.0, 17.0, 20.0], cause)
+    cause = "An old nan is still there: nan * 0 and nan - nan are both nan. Overwrite it."
+    three_darts(learner, np.nan).expect_equal([1.0, 17.0, 20.0], cause)
 
 
 def test_many_other_darts_and_aims(learner):

@@ -1,6 +1,7 @@
 from pilab.checks import counted, lookup, plain, seeded, whole_numbers
 
 NUMBERS = [6, 7, 27, 97, 1, 871, 12]
+CLIMBS_PAST_63_BITS = 8_528_817_511
 
 
 def watched(module, comm, numbers):
@@ -39,7 +40,12 @@ def right_on_rank_0(result, reference, numbers):
     if found == right:
         return
     cause = ""
-    if found == numbers:
+    if any(hasattr(n, "dtype") and n > 2**31 for _, done in result.value for n in done):
+        cause = (
+            "steps is given a NumPy number, which is too small for the numbers on the way to 1. "
+            "Keep the shares as Python lists."
+        )
+    elif found == numbers:
         cause = "These are the numbers themselves. Gather the results, not the shares."
     elif found == right * len(result.value):
         cause = "Every rank works on the whole list. Each needs only its own share."
@@ -79,3 +85,7 @@ def test_there_may_be_fewer_numbers_than_ranks(learner):
 def test_other_lists_work_on_other_numbers_of_ranks(learner):
     for ranks in (1, 2, 3):
         compare(learner, ranks, seeded(some_numbers, count=10, largest=9), right_and_fair)
+
+
+def test_large_numbers_stay_exact(learner):
+    compare(learner, 3, [([6, 7, CLIMBS_PAST_63_BITS],)], right_and_fair)

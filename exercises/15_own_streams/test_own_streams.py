@@ -1,14 +1,12 @@
 import itertools
-import math
 from contextlib import suppress
 
 import numpy as np
 
-from pilab.checks import lookup, same, seeded
+from pilab.checks import first_shared_stream, lookup, same, seeded
 
 SEEDS = [2017, 2018, 2019, 2020, 4034, 0, 1, 2, 3, *(2017 + 2**power for power in (8, 16, 31))]
 SEEDS += [2017 + 10**power for power in range(1, 10)]
-MOST_RANKS, MOST_SEEDS = 10**6, 2**32
 ONE_RESULT = "Arithmetic on the seed and the rank gives two pairs one result. Keep them apart."
 
 
@@ -146,42 +144,16 @@ class RankOfALargeJob:
         raise NeedsRealRanks
 
 
-def where_steps_meet(module, comm):
-    """If NumPy is given one number that moves in even steps: two pairs that would give the same."""
-
-    def number_given(seed):
-        source = getattr(module.my_generator(comm, seed), "bit_generator", None)
-        return comm.allgather(getattr(getattr(source, "seed_seq", None), "entropy", None))
-
-    (start, next_rank, _), (next_seed, _, _) = number_given(2017), number_given(2018)
-    if not all(isinstance(each, int | np.integer) for each in (start, next_rank, next_seed)):
-        return []
-    a_rank, a_seed = int(next_rank) - int(start), int(next_seed) - int(start)
-    if not (a_rank and a_seed):
-        return []
-    step = math.gcd(a_rank, a_seed) * (1 if a_seed > 0 else -1)
-    rank, seed = a_seed // step, 2017 + a_rank // step
-    if rank >= MOST_RANKS or not 0 <= seed < MOST_SEEDS:
-        return []
-    size = max(rank + 1, comm.size)
-    return [(rank, 2017, size), (0, seed, size)]
-
-
 def first_to_share(module, comm):
-    """Two ranks of larger jobs, with different seeds, whose streams begin alike."""
-    small = itertools.product(range(13), range(13), [13])
-    owners = {}
     with suppress(NeedsRealRanks):
-        for rank, seed, size in [*where_steps_meet(module, comm), *small]:
-            first = module.my_generator(RankOfALargeJob(rank, size), seed).random()
-            owner = owners.setdefault(first, (rank, seed, size))
-            if owner[1] != seed:
-                return (*owner, rank, seed, size)
+        return first_shared_stream(
+            lambda rank, seed, size: module.my_generator(RankOfALargeJob(rank, size), seed)
+        )
     return None
 
 
 def test_more_ranks_and_other_seeds_share_nothing_either(learner):
     called = "my_generator(comm, seed), for other seeds and as ranks of a larger job,"
     result = learner.probe_on_ranks(3, called, first_to_share)
-    if result.value[0]:
-        fail_on_a_shared_stream(result, *result.value[0])
+    if clash := result.value[0]:
+        fail_on_a_shared_stream(result, *clash[0], *clash[1])

@@ -86,3 +86,7 @@ def test_there_may_be_more_ranks_than_strips(learner):
 def test_other_areas_are_right_on_any_number_of_ranks(learner):
     for ranks in (1, 2, 3):
         compare(learner, ranks, seeded(some_strips, count=14, largest=13), right_and_fair)
+
+
+def test_b_may_be_less_than_a(learner):
+    compare(learner, 3, [(3.0, 1.0, 4)], right_and_fair)

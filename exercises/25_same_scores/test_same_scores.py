@@ -74,6 +74,11 @@ def expect_own_darts(learner, seeds):
     cause = ""
     if player == other:
         cause = "The seed, or a part of it, is not used."
+    elif player + (seed << 32) == other + (other_seed << 32):
+        cause = (
+            "The upper 32 bits of a large id take the place of the seed. That also happens with "
+            "the list [id, seed]. Give the id as the spawn_key of a SeedSequence."
+        )
     elif seed != other_seed:
         cause = "Two pairs of seed and id give one stream, as 1 + 2 and 2 + 1 give one sum."
     elif float(player) == float(other):

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from pilab.checks import lookup, seeded, strictly
+from pilab.checks import lookup, lost_digits, seeded, strictly
 
 TOO_SMALL_TO_LOSE = 1.1e-14  # 9,999 of them come to over 1e-10
 
@@ -41,6 +41,7 @@ def expect_accurate(result, shares, repeats, cause=""):
     exact = math.fsum(value for share in shares for value in share * repeats)
     allowed = 1e-10 if abs(exact) < 1000 else 1e-12 * abs(exact)
     got = f"{total}, which is wrong by {abs(total - exact):.1e}"
+    cause = lost_digits(total, exact) or cause
     result.expect(abs(total - exact) <= allowed, f"{exact}, to within {allowed:.0e}", cause, got)
 
 

@@ -39,6 +39,8 @@ def expect_starts(result, right, jobs, slots):
             cause = "There must be one start for each job."
         else:
             cause = broken_rule(jobs, slots, starts)
+    elif isinstance(starts, list) and None in starts:
+        cause = f"jobs[{starts.index(None)}] never starts. Go on until every job has started."
     result.expect_equal(right, cause)
 
 
@@ -66,5 +68,5 @@ def some_jobs(random, size):
 
 def test_many_other_days(learner):
     long_day = [(999, 999, ROUTINE), (0, 1, ROUTINE), (999, 999, URGENT), (999, 999, ROUTINE)]
-    cases = [*seeded(some_jobs, count=300), (long_day, 1)]
+    cases = [*seeded(some_jobs, count=300), (long_day, 1), ([(0, 999, ROUTINE)] * 12, 1)]
     learner.compare("start_times", cases, judge=expect_starts)

@@ -46,9 +46,11 @@ def some_walkers(random, size):
 
 def test_many_other_walks(learner):
     far = (np.array([0, 1], np.uint32), 300, 400)  # from a state of 0, every step is to the left
-    learner.compare(
-        "walk_all", [*seeded(some_walkers, count=100, largest=4), far, (STATES, 10, 60)]
-    )
+    learner.compare("walk_all", [*seeded(some_walkers, count=100, largest=4), (STATES, 10, 60)])
+    cause = "The first walker never reaches a far wall. Can the positions' type hold -300?"
+    steps = learner.call("walk_all", *far)
+    steps.rule_out([400, 400], "[300, 400]", cause)
+    steps.expect_equal([300, 400])
 
 
 def test_the_states_given_are_not_changed(learner):

@@ -65,3 +65,10 @@ def some_node(random, size):
 def test_many_other_nodes_and_tasks(learner):
     learner.compare("total_seconds", seeded(some_plan))
     learner.compare("best_at_once", seeded(some_node, count=300))
+
+
+def test_the_tasks_may_take_weeks(learner):
+    best = learner.call("best_at_once", 3000, 600, 3600, 4, 280, 3900)
+    cause = "If the best time so far starts at a large number, a real time can be larger."
+    best.rule_out(0, "4", f"{cause} Start at math.inf.")
+    best.expect_equal(4)

@@ -127,7 +127,7 @@ def test_the_best_choice_may_drop_several_nodes(learner):
 
 
 def some_nodes(random, size):
-    scale = random.choice([1, 1, 1 / 1024])
+    scale = random.choice([1, 1024, 1 / 1024])
     names = [f"node{number}" for number in random.sample(range(1, 41), size + 1)]
     return ({name: scale * random.choice([9, 20, 29, 30, 31, 60, 61, 100]) for name in names},)
 

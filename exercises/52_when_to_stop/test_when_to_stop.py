@@ -30,8 +30,16 @@ def called(changes, tolerance, most_steps):
     )
 
 
+def still_changing(changes, tolerance, step):
+    for rank, mine in enumerate(changes):
+        for change in np.ravel(mine[step - 1] if 0 < step <= len(mine) else []):
+            if abs(change) >= tolerance:
+                return f"In step {step}, a cell of rank {rank} still changed by {change}."
+    return ""
+
+
 def compare(learner, cases, mistake=None, cause=""):
-    def judge(result, right, *_):
+    def judge(result, right, changes, tolerance, _):
         result = within_the_rules(result)
         returned, taken = map(list, zip(*result.value, strict=True))
         steps = values_of(right)[0][0]
@@ -42,7 +50,10 @@ def compare(learner, cases, mistake=None, cause=""):
         result.expect(len(set(taken)) == 1, expected, apart, got)
         miscounted = f"It called advance() {taken[0]} times."
         result.expect(same(returned, taken), expected, miscounted, got)
-        result.expect(taken[0] == steps, expected, cause if taken[0] == mistake else "", got)
+        known = cause if taken[0] == mistake else ""
+        if taken[0] < steps:
+            known = known or still_changing(changes, tolerance, taken[0])
+        result.expect(taken[0] == steps, expected, known, got)
 
     learner.compare(settle, cases, ranks=RANKS, called=called, judge=judge, seconds=1)
 
@@ -77,6 +88,11 @@ def test_a_change_may_be_very_near_the_tolerance(learner):
     sides = either_side(lambda change: change < 0.1, 0, 1, gap=1e-10)
     near = [sign * change for change in sides for sign in (1, -1)]
     compare(learner, [([[[0.0], [0.0]], [[change], [0.0]]], 0.1, 9) for change in near])
+
+
+def test_the_tolerance_may_be_tiny(learner):
+    cause = "A tiny change is taken for none. np.isclose and rounding do that: use < alone."
+    compare(learner, [([[[0.0], [0.0]], [[3e-12], [0.0]]], 1e-12, 9)], 1, cause)
 
 
 def some_changes(random, size):

@@ -108,7 +108,11 @@ def loaded_from_three_paths(module):
 
 def test_each_path_has_its_own_checkpoint(learner):
     called = "save to plate.a and to plate.b, then load from plate.a, plate.b and plate.c"
-    learner.probe(called, loaded_from_three_paths).expect_equal([OLD, NEW, None])
+    loaded = learner.probe(called, loaded_from_three_paths)
+    steps = [pair and pair[1] for pair in loaded.value]
+    cause = "The paths share one file. Add to the path, and do not replace its ending."
+    loaded.expect(steps != [NEW[1]] * 3, "the steps [10, 20, None]", cause, f"the steps {steps}")
+    loaded.expect_equal([OLD, NEW, None])
 
 
 def left_by_a_kill(module, earlier):
@@ -178,3 +182,35 @@ def test_a_kill_in_the_first_save_leaves_none_or_the_new(learner):
 def test_the_next_save_works(learner):
     for earlier in (True, False):
         expect_after_each_kill(learner, earlier, True, [LATER])
+
+
+def saved_side_by_side(module):
+    """What both paths hold, if another job saves to plate.b each time that this one writes."""
+    other_job, seen = fresh_copy(module), {}
+
+    def let_the_other_save(frame, event, _):
+        nonlocal seen
+        if event == "c_return" and files_in(folder) != seen:
+            with mock.patch("os.getpid", return_value=os.getpid() + 1):
+                other_job.save(second, *NEW)
+            seen = files_in(folder)
+
+    with disk_of_its_own({}) as (folder, _):
+        first, second = str(folder / "plate.a"), str(folder / "plate.b")
+        try:
+            sys.setprofile(let_the_other_save)
+            try:
+                module.save(first, *OLD)
+            finally:
+                sys.setprofile(None)
+            return plain([module.load(first), module.load(second)])
+        except Exception as error:
+            return f"{type(error).__name__}: {error}".replace(f"{folder}/", "")
+
+
+def test_two_jobs_may_save_at_the_same_time(learner):
+    called = "save to plate.a, while another job saves to plate.b; then load from both"
+    loaded = learner.probe(called, saved_side_by_side, seconds=10)
+    cause = "The saves disturb each other. Make the temporary file's name from the whole path."
+    got = loaded.value if isinstance(loaded.value, str) else None
+    loaded.expect(loaded.value == plain([OLD, NEW]), brief([OLD, NEW]), cause, got)

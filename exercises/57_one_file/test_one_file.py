@@ -11,10 +11,12 @@ from pilab.checks import LAYOUTS, View, brief, seeded, strictly, values_of, with
 RANKS = 3
 
 
+def cells_of(rank, height, width):
+    return 100 * rank + np.arange(height * width).reshape(height, width) + 0.1
+
+
 def write(module, comm, heights, width, layout, old_bytes):
-    shape = (heights[comm.rank % len(heights)], width)
-    cells = 100 * comm.rank + np.arange(shape[0] * width).reshape(shape) + 0.1
-    rows = View(cells, layout).array()
+    rows = View(cells_of(comm.rank, heights[comm.rank % len(heights)], width), layout).array()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(comm.bcast(folder), "rows.bin")
         if old_bytes and comm.rank == 0:
@@ -53,15 +55,59 @@ def called(heights, width, layout, old_bytes):
     )
 
 
+def fits_offsets(data, blocks, offsets):
+    """Whether only the blocks were written, and there. Of two that overlap, either may be last."""
+    written = {}
+    for block, offset in zip(blocks, offsets, strict=True):
+        for place, byte in enumerate(block, offset):
+            written.setdefault(place, set()).add(byte)
+    is_long_enough = max(written, default=-1) < len(data)
+    return is_long_enough and all(byte in written.get(at, {0}) for at, byte in enumerate(data))
+
+
+def likely_cause(data, heights, width, old_bytes):
+    shares = [cells_of(rank, height, width) for rank, height in enumerate(heights)]
+    blocks = [share.tobytes() for share in shares]
+    sizes, wanted = np.array([len(block) for block in blocks]), b"".join(blocks)
+    starts = np.cumsum(sizes) - sizes
+    if data.startswith(wanted):
+        if len(data) == old_bytes:
+            return "The end of the old file is still there. Opening a file does not empty it."
+        return "The rows are right, but the file is too long. Its size is the bytes of all ranks."
+    if old_bytes and data[:old_bytes] == bytes(old_bytes) and len(data) == old_bytes + len(wanted):
+        return "The rows are added after the end of the old file."
+    if data == b"".join(share.tobytes("F") for share in shares):
+        return "The numbers went in the order of their memory, which in a.T is column by column."
+    if data.startswith(b"\x93NUMPY"):
+        return "np.save writes a header. The file must hold only the numbers."
+    mistakes = {
+        "Every rank writes at the start of the file.": 0 * starts,
+        "The offsets count numbers. They must count bytes, 8 for each number.": starts // 8,
+        "The offsets count rows. They must count bytes.": starts // (8 * width),
+        "The offsets count 8 bytes for a row, which has several numbers.": starts // width,
+        "Each offset takes the ranks before to have as many rows as this one.": (
+            np.arange(len(sizes)) * sizes
+        ),
+        "Each offset counts the rank's own rows. Count only the ranks before it.": starts + sizes,
+    }
+    # A small case may fit several mistakes, or differ from the right file in another way.
+    fitting = [cause for cause, offsets in mistakes.items() if fits_offsets(data, blocks, offsets)]
+    if len(fitting) == 1 and not fits_offsets(data, blocks, starts):
+        return fitting[0]
+    for rank, (block, start) in enumerate(zip(blocks, starts, strict=True)):
+        if not data.startswith(block, start) and block:
+            found = f"at byte {data.find(block)}" if block in data else "missing or overwritten"
+            return f"The rows of rank {rank} belong at byte {start}, but are {found}."
+    return ""
+
+
 def judge(result, right, heights, width, layout, old_bytes):
     (data, left_open), (wanted, _) = within_the_rules(result).value[0], values_of(right)[0]
     expected = f"{len(wanted)} bytes: {brief(np.frombuffer(wanted))}"
     result.expect(data is not None, expected, got="no file")
-    cause = ""
-    if len(data) == old_bytes and data.startswith(wanted):
-        cause = "The end of the old file is still there. Opening a file does not empty it."
     got = f"{len(data)} bytes: {brief(np.frombuffer(data, count=len(data) // 8))}"
-    result.expect(data == wanted, expected, cause, got)
+    if data != wanted:
+        result.fail(expected, likely_cause(data, heights, width, old_bytes), got)
     cause = "Until every rank has called file.Close(), MPI need not have written anything."
     result.expect(not left_open, "a closed file", cause, "a file that is still open")
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pilab.checks import counted, lookup, peak_bytes, same, seeded
+from pilab.checks import LONG_RUN, counted, lookup, peak_bytes, same, seeded, usual_hits
 
 ON_THE_EDGE = 965, 20_000  # With this seed, x * x + y * y is exactly 1 for one of these darts.
 
@@ -38,7 +38,9 @@ def on_many_sizes(learner, judge):
         return f"hits_in_blocks(np.random.default_rng(1), {samples}, {block})"
 
     judge(learner.probe(called(250, 100), watched, 250, 100), None, 250, 100)
-    learner.compare(watched, [*seeded(sizes, 60), (100_001, 40_000)], called=called, judge=judge)
+    learner.compare(
+        watched, [*seeded(sizes, 60), (100_001, 40_000), (0, 100)], called=called, judge=judge
+    )
 
 
 def test_count_hits_still_counts_the_same_darts(learner):
@@ -72,7 +74,9 @@ def test_step_2_every_dart_is_thrown_in_a_block(learner):
         full, rest = divmod(samples, block)
         right = [block] * full + ([rest] if rest else [])
         cause = ""
-        if sizes == [samples]:
+        if not samples:
+            cause = "With no samples, no dart may be thrown."
+        elif sizes == [samples]:
             cause = "Step 1 is done. For step 2, call count_hits in a loop, once for each block."
         elif rest and sizes == [block] * full:
             cause = "The short block at the end is left out."
@@ -102,9 +106,29 @@ def test_step_2_the_hits_of_all_blocks_are_added_up(learner):
         cause = ""
         if total is None:
             cause = "Nothing came back: is a `return` missing?"
-        elif np.array_equal(total, hits[-1]):
+        elif hits and np.array_equal(total, hits[-1]):
             cause = "Those are the hits of the last block alone."
         expected = f"{sum(hits)}, the total of {counted(len(hits), 'block')}: {hits}"
         result.expect(np.array_equal(total, sum(hits)), expected, cause, str(total))
 
     on_many_sizes(learner, judge)
+
+
+def hits_of_a_long_run(module, block):
+    count_hits, module.count_hits = (
+        module.count_hits,
+        lambda generator, samples: usual_hits(samples),
+    )
+    try:
+        return lookup(module, "hits_in_blocks")(np.random.default_rng(1), LONG_RUN, block)
+    finally:
+        module.count_hits = count_hits
+
+
+def test_step_2_the_total_of_a_long_run_is_exact(learner):
+    def called(block):
+        return (
+            f"hits_in_blocks(generator, {LONG_RUN:_}, {block:_}), with the check's own count_hits"
+        )
+
+    learner.compare(hits_of_a_long_run, [(10**7,)], called=called)

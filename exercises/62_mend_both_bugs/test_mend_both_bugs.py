@@ -2,7 +2,7 @@ import copy
 from itertools import combinations
 from numbers import Integral
 
-from pilab.checks import brief, lookup, rehearsed_calls, same
+from pilab.checks import brief, first_shared_stream, lookup, rehearsed_calls, same
 
 SEEDS = [0, 1, 2, 3, 6, 2017, 2018]
 SEEDS_ON_TWO_RANKS = [4, 5]
@@ -112,32 +112,38 @@ def test_step_2_different_seeds_share_no_darts(learner):
 
 
 def clash_among_many_ranks(module, _):
-    """Two (seed, rank) pairs with one stream, found by playing each of 12 ranks in turn."""
-    estimate_pi, first_user = lookup(module, "estimate_pi"), {}
-    for seed in (0, 1, 11):
-        calls = rehearsed_calls(
-            module, "count_hits", 12, lambda comm, seed=seed: estimate_pi(comm, 120, seed)
+    estimate_pi = lookup(module, "estimate_pi")
+
+    def generator_of(rank, seed, size):
+        *_, calls = rehearsed_calls(
+            module,
+            "count_hits",
+            size,
+            lambda comm: estimate_pi(comm, size, seed),
+            sorted({0, rank}),
         )
-        for rank, mine in enumerate(calls):
-            for generator, _ in mine[:1]:
-                earlier = first_user.setdefault(copy.deepcopy(generator).random(), (seed, rank))
-                if earlier[0] != seed:
-                    return earlier, (seed, rank)
-    return None
+        return calls[0][0] if calls else None
+
+    return first_shared_stream(generator_of)
 
 
 def test_step_2_seeds_stay_apart_on_many_ranks(learner):
-    called = "estimate_pi(comm, 120, seed) for three seeds, as each of 12 ranks in turn, in a job"
+    called = "estimate_pi for other seeds, as each rank of a larger job in turn, in a job"
     result = learner.probe_on_ranks(1, called, clash_among_many_ranks)
     if clash := result.value[0]:
-        users = " and ".join(f"rank {rank} with seed {seed}" for seed, rank in clash)
+        users = " and ".join(f"rank {rank} with seed {seed}" for rank, seed, _ in clash)
         cause = "The seed and the rank are merged into one number. Keep them apart."
         result.fail("darts that no other run has", cause, f"the same darts on {users}")
 
 
 def test_rank_0_still_returns_the_estimate_from_all_the_hits(learner):
     for ranks, samples in [(3, 2), (3, 11), (3, 1000), (2, 7), (1, 5)]:
-        result, returned, _, hits, _ = run(learner, samples, ranks=ranks)
+        result, returned, thrown, hits, _ = run(learner, samples, ranks=ranks)
         right = 4 * sum(hits) / samples
         expected = f"{right:g} on rank 0, since the ranks' hits were {hits}"
-        result.expect(same(returned[0], right), expected, got=f"{brief(returned[0])} on rank 0")
+        mean = sum(4 * own / max(darts, 1) for own, darts in zip(hits, thrown, strict=True)) / ranks
+        cause = (
+            "That is the mean of the ranks' estimates, but their shares differ. Add up the hits."
+        )
+        cause = cause if same(returned[0], mean) else ""
+        result.expect(same(returned[0], right), expected, cause, f"{brief(returned[0])} on rank 0")

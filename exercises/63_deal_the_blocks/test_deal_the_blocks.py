@@ -1,4 +1,14 @@
-from pilab.checks import brief, lookup, rehearsed_calls, same, seeded
+from pilab.checks import (
+    LONG_RUN,
+    as_typed,
+    brief,
+    lookup,
+    lost_digits,
+    rehearsed_calls,
+    same,
+    seeded,
+    usual_hits,
+)
 
 BLOCK = 100_000
 CASES = [(3, 700_000), (3, 750_001), (3, 600_000), (3, 1), (2, 300_000)]  # ranks, samples
@@ -71,7 +81,8 @@ def test_step_1_the_shares_are_even(learner):
     for result, shares, _ in shared(learner):
         sizes = [len(share) for share in shares]
         expected = "shares within one block of each other"
-        result.expect(max(sizes) - min(sizes) <= 1, expected, got=f"shares of {sizes} blocks")
+        cause = "Every rank waits for the one with most to do. Spread the blocks evenly."
+        result.expect(max(sizes) - min(sizes) <= 1, expected, cause, f"shares of {sizes} blocks")
 
 
 def test_step_2_rank_0_returns_exactly_the_serial_hits(learner):
@@ -91,3 +102,22 @@ def test_step_2_rank_0_returns_exactly_the_serial_hits(learner):
 
     for ranks, cases in [(3, seeded(runs, 10, 4)), (2, [(250_000, 1)]), (1, [(150_000, 1)])]:
         learner.compare(watched, cases, ranks=ranks, called=called, judge=judge, seconds=1)
+
+
+def hits_of_a_long_run(module, comm):
+    def quick_hits(seed, block, samples):
+        return usual_hits(min(BLOCK, samples - int(block) * BLOCK))
+
+    block_hits, module.block_hits = module.block_hits, quick_hits
+    try:
+        return lookup(module, "total_hits")(comm, LONG_RUN, 7)
+    finally:
+        module.block_hits = block_hits
+
+
+def test_step_2_the_total_of_a_long_run_is_exact(learner):
+    """On one rank, an answer that sends a message for each block has no other to wait for."""
+    call = f"{called(LONG_RUN, 7)}, with the check's own block_hits,"
+    result = learner.probe_on_ranks(1, call, hits_of_a_long_run, seconds=10)
+    total, right = result.value[0], usual_hits(LONG_RUN)
+    result.expect(same(total, right), str(right), lost_digits(total, right), as_typed(total))

@@ -8,11 +8,13 @@ import pytest
 
 from pilab.checks import (
     LAYOUTS,
+    LONG_RUN,
     View,
     as_typed,
     cut_short,
     either_side,
     real_numbers,
+    usual_hits,
     whole_numbers,
 )
 
@@ -41,6 +43,12 @@ def test_real_numbers_hold_the_traps():
     assert sum(max(each) < 0 for each in lists) > 10
     assert sum(len(set(np.float32(each))) < len(set(each)) for each in lists) > 10
     assert any(0.1 in each for each in lists)
+    assert any(any(each) and np.allclose(each, 0) for each in lists)
+
+
+def test_the_hits_of_a_long_run_fit_no_small_type():
+    hits = usual_hits(LONG_RUN)
+    assert hits > 2**32 and int(np.float32(hits)) != hits
 
 
 def test_a_near_tie_keeps_its_gap():

@@ -28,3 +28,9 @@ def test_what_rank_0_scatters_reaches_the_others():
 
 def test_a_share_that_cannot_be_done_does_not_count():
     assert shares(lambda module, comm: [module.work(1), module.work(4 / 2)]) == [[], []]
+
+
+def test_chosen_ranks_of_a_large_job_take_a_turn():
+    module = SimpleNamespace(work=lambda *_: None)
+    calls = rehearsed_calls(module, "work", 900, lambda comm: module.work(comm.rank), [0, 500])
+    assert calls == [[(0,)], [(500,)]]

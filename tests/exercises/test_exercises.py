@@ -82,11 +82,16 @@ def test_an_answer_gets_its_verdict(grader, exercise, answer, deserved, tmp_path
     [
         ("box_office", "never_released.py", "A lock was taken and never released."),
         ("in_blocks", "last_is_remainder.py", "calls of count_hits with [0] samples"),
+        ("in_blocks", "single_precision_total.py", "as in a float32"),
+        ("deal_the_blocks", "total_in_32_bits.py", "too large for 32 bits"),
+        ("same_scores", "id_before_the_seed.py", "the list [id, seed]"),
+        ("one_file", "numbers_for_bytes.py", "They must count bytes"),
+        ("one_file", "counts_its_own_rows.py", "Count only the ranks before it."),
     ],
 )
 def test_the_message_names_the_mistake(grader, topic, wrong, words):
     exercise = next(each for each in EXERCISES if each.topic == topic)
-    failure = grader.grade(exercise, exercise.solutions / "wrong" / wrong).failure
+    failure = grader.grade(exercise, exercise.solutions / "wrong" / wrong, warm=True).failure
     assert words in " ".join(failure.message.split())
 
 

@@ -7,12 +7,15 @@ from pilab.base.processes import run
 from pilab.base.text import counted, last_lines
 from pilab.checks.buffers import strictly, values_of, within_the_rules
 from pilab.checks.cases import seeded
+from pilab.checks.digits import lost_digits
 from pilab.checks.generators import (
     LAYOUTS,
+    LONG_RUN,
     View,
     cut_short,
     either_side,
     real_numbers,
+    usual_hits,
     whole_numbers,
 )
 from pilab.checks.growth import Growth
@@ -31,11 +34,13 @@ from pilab.checks.rehearsal import rehearsed_calls
 from pilab.checks.result import Result
 from pilab.checks.sandbox.worker import lookup
 from pilab.checks.steps import bytes_made, lines_run, slowing_lines
+from pilab.checks.streams import first_shared_stream
 from pilab.checks.turns import Turns
 from pilab.checks.values import as_call, as_typed, brief, plain, same
 
 __all__ = [
     "LAYOUTS",
+    "LONG_RUN",
     "Growth",
     "Meeting",
     "Profile",
@@ -52,10 +57,12 @@ __all__ = [
     "cut_short",
     "either_side",
     "expect_hotspot",
+    "first_shared_stream",
     "fresh_copy",
     "last_lines",
     "lines_run",
     "lookup",
+    "lost_digits",
     "marked_line",
     "messages_sent",
     "peak_bytes",
@@ -73,6 +80,7 @@ __all__ = [
     "started_by",
     "steady_lines",
     "strictly",
+    "usual_hits",
     "values_of",
     "wait_until",
     "whole_numbers",

@@ -11,6 +11,7 @@ from pilab.checks.values import as_typed
 # Where an integer type overflows, or a float stops holding every whole number.
 TYPE_LIMITS = [sign * 2**bits for bits in (7, 8, 15, 16, 24, 31, 32, 53, 63) for sign in (1, -1)]
 NEAR_TIE = 1e-8  # A float32 cannot see this share of a number, and `same` can.
+LONG_RUN = 6_000_000_001  # So many darts have more hits than 32 bits can count.
 LAYOUTS = ("plain", "transposed", "strided", "without its border")
 
 
@@ -45,10 +46,15 @@ def real_numbers(random: Random, count: int, low: float, high: float) -> list[fl
         [-0.1, *(-abs(number) for number in anywhere if number)],
         [float(low), 0.0, float(high)],
         [float(f"{anywhere[0] * (1 + step * NEAR_TIE):.12g}") for step in (-1, 0, 1)],
-        [-1e-6, 0.0, 1e-6, 3e-6],
+        [-1e-10, 0.0, 1e-10, 3e-10],  # To np.isclose these are all 0.
         anywhere,
     ]
     return _from_one_pool(random, count, pools, low, high)
+
+
+def usual_hits(samples: int) -> int:
+    """Stand in for throwing that many darts, so that a long run takes no time."""
+    return int(samples) * 78_541 // 100_000
 
 
 def either_side(

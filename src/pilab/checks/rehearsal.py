@@ -4,7 +4,7 @@ The ranks run one after another in one process, so a mistake in a later step can
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -43,12 +43,17 @@ class _LoneRank:
 
 
 def rehearsed_calls(
-    module: ModuleType, name: str, size: int, action: Callable[[Any], object]
+    module: ModuleType,
+    name: str,
+    size: int,
+    action: Callable[[Any], object],
+    ranks: Iterable[int] | None = None,
 ) -> list[list[Arguments]]:
     """Run `action(comm)` as each of `size` ranks, and list each one's calls of the named function.
 
     Any error ends a rank's turn in silence, so trust only a result that is right. A rank whose
-    call of the function fails has no calls listed.
+    call of the function fails has no calls listed. With `ranks`, only those take a turn: rank 0
+    must come first, if it hands something out.
     """
     function = lookup(module, name)
     calls: list[list[Arguments]] = []
@@ -61,7 +66,7 @@ def rehearsed_calls(
         return value
 
     setattr(module, name, noting)
-    for rank in range(size):
+    for rank in range(size) if ranks is None else ranks:
         calls.append([])
         with suppress(Exception, SystemExit):
             action(_LoneRank(rank, size, handed_out))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from pilab.base.text import in_spans, last_lines, printable
+from pilab.checks.digits import lost_digits
 from pilab.checks.values import as_typed, brief, first_difference, plain, same
 from pilab.verify.findings import Finding
 
@@ -86,9 +87,10 @@ class Result:
         found = first_difference(plain(self.value), plain(expected), tolerance)
         if found is None:
             return
+        place, got, right = found
+        cause = cause or (lost_digits(got, right) if isinstance(right, int) else "")
         if brief(plain(self.value)) != brief(plain(expected)):
             self.fail(brief(expected), cause)
-        place, got, right = found
         where = f" at {place}" if place else ""
         if isinstance(got, list) and isinstance(right, list):
             self.fail(f"{len(right)} items{where}", cause, f"{len(got)} items{where}")
