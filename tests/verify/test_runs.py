@@ -128,7 +128,7 @@ def test_the_page_replaces_its_own_kind_and_keeps_a_copy_of_a_users(run):
     Path("verified/program").mkdir(parents=True)
     Path("verified/program/messages.html").write_text("mine")
     assert run("", ranks=1).kept.read_text() == "mine"
-    assert run("comm.Barrier()", ranks=1).kept is None
+    assert run("comm.Barrier()", ranks=1, output="verified").kept is None
 
 
 def test_a_loop_is_folded(run):

@@ -4,7 +4,7 @@ import shlex
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -43,8 +43,8 @@ class Verification:
 
     findings: list[Finding]
     notes: list[str]  # what was checked, and what could not be
-    picture: Picture
-    sources: dict[str, list[str]]  # the lines of each file that is named
+    picture: Picture = field(repr=False)
+    sources: dict[str, list[str]] = field(repr=False)  # the lines of each file that is named
     page: Path
     interrupted: bool = False
     kept: Path | None = None  # the copy of a user's file that was where the page is
@@ -63,7 +63,7 @@ def verify(
     module: bool = False,
     python: Python = OWN_PYTHON,
     timeout: float | None = None,
-    output: Path = OUTPUT,
+    output: Path | str = OUTPUT,
     prints_to: Stream = None,
     progress: OnStep = unwatched,
 ) -> Verification:
@@ -80,8 +80,8 @@ def verify(
     words = [*(["-m"] if module else []), script, *arguments]
     trial = Trial(words, str(Path.cwd()), rank_count(ranks, hosts))
     require_reachable(hosts)
-    require_folder(output)
-    page = output.absolute() / (script if module else Path(script).stem) / MESSAGES_PAGE
+    require_folder(Path(output))
+    page = Path(output).absolute() / (script if module else Path(script).stem) / MESSAGES_PAGE
     page.parent.mkdir(parents=True, exist_ok=True)
     launch, repeats = Launch(python, hosts, timeout, progress), Repeats()
     with _shared_folder(launch, page.parent) as folder:
