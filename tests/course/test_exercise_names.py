@@ -36,3 +36,9 @@ def test_a_learners_copy_of_a_folder_is_not_an_exercise(workspace):
     before = exercises_in(workspace)
     shutil.copytree(before[0].folder, f"{before[0].folder} copy")
     assert exercises_in(workspace) == before
+
+
+def test_an_exercise_left_from_another_course_is_explained_to_the_learner(workspace):
+    shutil.copytree(exercises_in(workspace)[0].folder, workspace / "exercises/80_ours")
+    with pytest.raises(UsageError, match="80_ours is not part of this workspace's course"):
+        find_exercise(workspace, "80")

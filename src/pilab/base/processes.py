@@ -111,7 +111,7 @@ def running(
     stderr: Stream = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Run the command in a session of its own until the block is left or this process dies."""
-    with _watchdog(_END_GROUP) as watchdog:
+    with watchdog(_END_GROUP) as pipe:
         try:
             child = subprocess.Popen(
                 command,
@@ -128,7 +128,7 @@ def running(
                 "Check its spelling, and that it is installed and on your PATH.",
             ) from error
         try:
-            watchdog.write(b"%d\n" % child.pid)
+            pipe.write(b"%d\n" % child.pid)
             yield child
         finally:
             end(child)
@@ -138,12 +138,12 @@ def running(
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder that is removed when the block is left or this process dies."""
     folder = tempfile.TemporaryDirectory(prefix="pilab-")
-    with _watchdog(_REMOVE_FOLDER, folder.name), folder:
+    with watchdog(_REMOVE_FOLDER, folder.name), folder:
         yield Path(folder.name).resolve()
 
 
 @contextmanager
-def _watchdog(program: str, *arguments: str) -> Iterator[IO[bytes]]:
+def watchdog(program: str, *arguments: str) -> Iterator[IO[bytes]]:
     """Keep a shell program waiting during the block, and give the pipe to its input."""
     with subprocess.Popen(
         ["/bin/sh", "-c", program, "sh", *arguments],

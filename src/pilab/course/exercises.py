@@ -232,6 +232,12 @@ def find_exercise(root: Path, wanted: str) -> Exercise:
     """The exercise with this number, name or path, or the only one whose name holds it."""
     exercises = exercise_folders(root)
     if found := _matching(exercises, wanted):
+        if not found.solutions.is_dir() and not (root / "solutions").is_dir():
+            raise UsageError(
+                f"{found.name} is not part of this workspace's course, so pilab cannot check it.",
+                "Your files in it are safe. `pilab list` shows this course's exercises. If it is "
+                "from an earlier course, `pilab init --course` with that course brings it back.",
+            )
         return found.usable()
     for material in materials_of(root):
         if found := _matching(exercise_folders(material), wanted):

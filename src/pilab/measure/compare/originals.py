@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pilab.base.processes import GRACE_SECONDS, _watchdog
+from pilab.base.processes import GRACE_SECONDS, watchdog
 from pilab.base.storage import keep_as_copy, keep_copy
 from pilab.base.units import MEGABYTE
 from pilab.measure.compare.checkout import Checkout
@@ -117,7 +117,7 @@ def keeping_originals(today: Checkout, notes: list[str]) -> Iterator[Originals]:
     """
     originals = Originals(today.root, Path(tempfile.mkdtemp(prefix="pilab-originals-")).resolve())
     as_program = [sys.executable, "-P", "-m", __name__, str(today.root), str(originals.folder)]
-    with _watchdog(_RUN_IF_KILLED, *as_program):
+    with watchdog(_RUN_IF_KILLED, *as_program):
         try:
             originals.copy_from(today.copy)
             yield originals
