@@ -124,6 +124,11 @@ def test_a_rank_that_fails_is_the_only_finding(run):
     assert finding.kind == "program_failed" and "Rank 0 raised ZeroDivisionError" in finding.message
 
 
+def test_a_call_that_mpi_refuses_is_shown_at_the_programs_line(run):
+    (finding,) = run("comm.send(1, 5)", ranks=1).findings
+    assert [(Path(place.file).name, place.line) for place in finding.places] == [("program.py", 2)]
+
+
 def test_the_page_replaces_its_own_kind_and_keeps_a_copy_of_a_users(run):
     Path("verified/program").mkdir(parents=True)
     Path("verified/program/messages.html").write_text("mine")

@@ -153,11 +153,12 @@ def main(folder_name: str) -> None:
 def _in_words(failure: BaseException) -> str:
     if isinstance(failure, SystemExit):
         return f"exited with status {exit_status(failure)}"
-    said = str(failure).partition("\n")[0][:200]
+    said = str(failure).partition("\n")[0][:200].removesuffix(", error stack:")
     return f"raised {type(failure).__name__}: {said}".removesuffix(": ")
 
 
 def _site_of(failure: BaseException) -> CodeSite | None:
     frames = traceback.extract_tb(failure.__traceback__)
-    own = [frame for frame in frames if is_users(frame.filename)] or frames
+    # A compiled library, such as mpi4py, adds frames whose files are not on this machine.
+    own = [each for each in frames if is_users(each.filename) and each.line] or frames
     return CodeSite(own[-1].filename, own[-1].lineno or 0) if own else None
