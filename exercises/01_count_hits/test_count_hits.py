@@ -2,7 +2,15 @@ import math
 
 import numpy as np
 
-from pilab.checks import either_side, lookup, same, seeded, whole_numbers
+from pilab.checks import (
+    INEXACT_SHARE,
+    either_side,
+    inexact_shares,
+    lookup,
+    same,
+    seeded,
+    whole_numbers,
+)
 
 # What each mistake gives for the five darts, and for six others that tell the mistakes apart.
 OTHERS = np.array([2.0, 0.2, 0.3, 0.6, 0.7, 1.1]), np.array([2.0, 0.3, 0.1, 0.6, 0.5, 0.0])
@@ -58,6 +66,9 @@ def test_the_count_is_right_for_many_darts(learner):
     learner.compare("count_hits", seeded(some_darts, count=100), judge=judge)
     called = "count_hits on the 100,000 darts at the end of your file"
     learner.probe(called, hits_in_a_long_run).expect_equal(78_810)
+    for hits, darts in inexact_shares(25):
+        x = np.array([0.5] * hits + [0.9] * (darts - hits))
+        learner.call("count_hits", x, x).expect_equal(hits, INEXACT_SHARE)
 
 
 def some_counts(random, size):

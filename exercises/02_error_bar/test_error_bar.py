@@ -1,6 +1,6 @@
 import math
 
-from pilab.checks import seeded, whole_numbers
+from pilab.checks import same, seeded, whole_numbers
 
 
 def some_runs(random, size):
@@ -81,7 +81,13 @@ def near_the_limit(random, size):
 
 
 def test_estimates_near_the_limit_get_the_right_verdict(learner):
-    learner.compare("looks_broken", seeded(near_the_limit))
+    def judge(broken, right, hits, samples):
+        share = hits / samples
+        errors = abs(share - math.pi / 4) / math.sqrt(share * (1 - share) / samples)
+        expected = f"{right}, since {4 * share} is {errors:.4f} standard errors from math.pi"
+        broken.expect(same(broken.value, right), expected)
+
+    learner.compare("looks_broken", seeded(near_the_limit), judge=judge)
 
 
 def test_a_run_with_only_hits_or_only_misses_is_broken(learner):

@@ -1,7 +1,7 @@
 import math
 import random
 
-from pilab.checks import Profile, lookup, percent, seeded, speed_up, steady_lines
+from pilab.checks import Profile, either_side, lookup, percent, seeded, speed_up, steady_lines
 
 BAR = 4
 
@@ -56,9 +56,8 @@ def test_each_patch_is_listed_once_in_the_order_first_seen(learner):
     found = patches.value
     patches.expect(len(set(found)) == len(found), expected, "A patch is listed twice.")
     if set(found) == set(right):
-        patches.expect_equal(
-            right, "The order has changed. A set forgets it, and sorting loses it."
-        )
+        cause = "The order has changed. Each patch must keep the place of its first flash."
+        patches.expect_equal(right, f"{cause} A set or a sort loses that.")
     patches.expect_equal(right)
 
 
@@ -69,10 +68,27 @@ def a_few_flashes(random, size):
     return ([(bearing + random.choice([0, 0, 0.01, 0.4]), height) for bearing, height in flashes],)
 
 
+def across_a_border(random, size):
+    """Two flashes from almost one place, on the two sides of a border between patches."""
+    bearing, height = random.randrange(350), random.randrange(5, 60)
+
+    def place(step):
+        return (bearing + step, height) if size % 2 else (bearing, height + step)
+
+    sides = either_side(lambda step: patch_of(*place(step)) == patch_of(*place(0)), 0, 9, 1e-7)
+    return ([place(round(step, 8)) for step in sides],)
+
+
 def test_every_night_gets_the_same_list_as_before(learner):
     learner.compare("patches_to_visit", seeded(a_few_flashes))
     patches = learner.probe("patches_to_visit on 2,000 flashes", visit, 2000)
     patches.expect_equal(original(night(2000)))
+    cause = "These flashes are very near a border between patches. Rounding cannot see that."
+    learner.compare(
+        "patches_to_visit",
+        seeded(across_a_border, count=10),
+        judge=lambda patches, right, _: patches.expect_equal(right, cause),
+    )
 
 
 def test_it_is_at_least_four_times_as_fast(learner):

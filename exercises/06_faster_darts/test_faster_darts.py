@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from pilab.checks import fresh_copy, lookup, same, seeded, speed_up
+from pilab.checks import INEXACT_SHARE, fresh_copy, inexact_shares, lookup, same, seeded, speed_up
 
 BAR = 4
 SLOW_ARITHMETIC = ("sqrt", "square", "power", "multiply")
@@ -106,6 +106,9 @@ def test_many_darts_get_the_same_score_as_before(learner):
 
     learner.compare("total_score", seeded(a_few_darts, largest=4), judge=judge)
     learner.probe("total_score on 20,011 darts", score_many).expect_equal(original(*darts(20_011)))
+    for hits, count in inexact_shares(25):
+        x = np.array([9.5] * hits + [11.0] * (count - hits))
+        learner.call("total_score", x, np.zeros(count)).expect_equal(hits, INEXACT_SHARE)
 
 
 def test_the_darts_are_left_as_they_were(learner):

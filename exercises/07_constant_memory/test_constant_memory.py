@@ -2,7 +2,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from pilab.checks import lookup, peak_bytes, plain, same, seeded
+from pilab.checks import (
+    INEXACT_SHARE,
+    either_side,
+    inexact_shares,
+    lookup,
+    peak_bytes,
+    plain,
+    same,
+    seeded,
+)
 
 LIMIT_MB = 20
 MOST_SAMPLES = 10**9
@@ -90,6 +99,7 @@ def survey_of(module, darts):
 
 def some_darts(random, size):
     spots = [(0.0, 0.0), (1.0, 0.0), (0.3, 0.4), (0.6, 0.7), (0.7, 0.72), (0.9, 0.8), (1.0, 1.0)]
+    spots += [(x, 0.6) for x in either_side(lambda x: x * x + 0.36 <= 1, 0, 1, gap=1e-9)]
     return (random.choices(spots, k=size + 1),)
 
 
@@ -106,6 +116,9 @@ def judge_darts(found, right, darts):
     if nearest > 1:
         found.rule_out([hits, 0], expected, "The best so far starts at 0, and no dart is nearer.")
         found.rule_out([hits, 1], expected, "Even the best dart can be more than 1 away.")
+    if same(found.value[1], nearest, 1e-6) and any(abs(np.hypot(*d) - 1) < 1e-6 for d in darts):
+        cause = "A dart is on the edge, or very near it. It hits if it is at most 1 away."
+        found.fail(expected, cause)
     found.fail(expected)
 
 
@@ -116,6 +129,12 @@ def test_a_few_darts_give_the_same_results_as_before(learner):
         judge=judge_darts,
         called=lambda darts: f"survey(throw, {len(darts)}), where throw gives the darts {darts}",
     )
+    for hits, samples in inexact_shares(25):
+        darts = [(0.5, 0.5)] * hits + [(0.9, 0.9)] * (samples - hits)
+        found = learner.probe(f"survey(throw, {samples}), where {hits} darts hit", survey_of, darts)
+        found.expect(
+            found.value[0] == hits, f"{hits} hits", INEXACT_SHARE, f"{found.value[0]} hits"
+        )
 
 
 def results_and_blocks(module, samples):

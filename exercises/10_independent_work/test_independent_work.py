@@ -2,7 +2,7 @@ import copy
 import itertools
 import math
 
-from pilab.checks import fresh_copy, lines_run, lookup, peak_bytes, seeded
+from pilab.checks import fresh_copy, lines_run, lookup, peak_bytes, same, seeded
 
 
 def serial_mean(steps, hour=6.0):
@@ -41,7 +41,8 @@ def test_one_piece_gives_the_serial_mean(learner):
         (20 * right, "That is the sum of the depths, not their mean."),
     ]:
         mean.rule_out(mistake, expected, cause)
-    mean.expect_equal(right)
+    cause = "Only the last digits differ. Is a number rounded, or kept as a float32?"
+    mean.expect_equal(right, cause if same(mean.value, right, 1e-4) else "")
 
 
 def test_a_piece_knows_its_own_hours(learner):
@@ -76,7 +77,9 @@ def some_pieces(random, size):
 
 
 def test_many_other_pieces_and_empty_ones(learner):
-    combined(learner, (0, 5), (5, 5), (5, 30)).expect_equal(serial_mean(30))
+    combined(learner, (0, 5), (5, 30)).expect_equal(serial_mean(30))
+    cause = "The mean is right without piece(5, 5). An empty piece has no steps, and no weight."
+    combined(learner, (0, 5), (5, 5), (5, 30)).expect_equal(serial_mean(30), cause)
     learner.compare(run_apart, seeded(some_pieces, count=30, largest=4), called=as_combined)
 
 

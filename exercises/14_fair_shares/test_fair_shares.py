@@ -1,7 +1,7 @@
 import itertools
 import numbers
 
-from pilab.checks import lookup, plain, seeded
+from pilab.checks import INEXACT_SHARE, inexact_shares, lookup, plain, seeded
 
 
 def every_share(module, rows, size):
@@ -89,6 +89,8 @@ def compare_tables(learner, tables, cause=""):
 
 def test_many_other_tables(learner):
     compare_tables(learner, itertools.product(range(32), range(1, 13)))
+    on_many_ranks = [(rows + more, size) for rows, size in inexact_shares(49) for more in (0, size)]
+    compare_tables(learner, on_many_ranks, INEXACT_SHARE)
 
 
 def huge_table(random, size):

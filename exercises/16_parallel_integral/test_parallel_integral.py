@@ -45,6 +45,8 @@ def the_serial_area(result, reference, a, b, strips):
         cause = "Each rank returns only its own part of the area."
     elif not all(np.isclose(places, x).any() for x in middles) or len(places) > strips:
         cause = "Some strips are done more than once. Each belongs to one rank."
+    elif b < a and same(areas, [-right] * len(areas)):
+        cause = "Only the sign is wrong. When b is less than a, the width of a strip is negative."
     else:
         cause = "The right strips were done, so the mistake is in adding them up."
     result.fail(expected, cause, got)
@@ -90,3 +92,7 @@ def test_other_areas_are_right_on_any_number_of_ranks(learner):
 
 def test_b_may_be_less_than_a(learner):
     compare(learner, 3, [(3.0, 1.0, 4)], right_and_fair)
+
+
+def test_b_may_equal_a(learner):
+    compare(learner, 3, [(2.0, 2.0, 4)], the_serial_area)

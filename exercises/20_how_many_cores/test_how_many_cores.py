@@ -1,4 +1,6 @@
-from pilab.checks import seeded
+from statistics import median
+
+from pilab.checks import same, seeded
 
 
 def test_strong_efficiency_is_the_speed_up_for_each_rank(learner):
@@ -80,6 +82,19 @@ def some_request(random, size):
     return some_times(random, size), random.choice([0.125, 0.25, 0.5, 0.75, 1.0])
 
 
+def judge_ranks(got, right, times, least):
+    def facts(ranks):
+        seconds = median(times[ranks])
+        efficiency = median(times[1]) / seconds / ranks
+        return f"{ranks}, with a median of {seconds:g} s and an efficiency of {efficiency:.4g}"
+
+    for ranks in times.keys() - {right}:
+        got.expect(not same(got.value, ranks), facts(right), got=facts(ranks))
+    got.expect_equal(right)
+
+
 def test_many_other_studies(learner):
     learner.compare("efficiency", seeded(some_efficiency, count=100, largest=3))
-    learner.compare("ranks_to_ask_for", seeded(some_request, count=400, largest=4))
+    learner.compare(
+        "ranks_to_ask_for", seeded(some_request, count=400, largest=4), judge=judge_ranks
+    )

@@ -85,6 +85,8 @@ def expect_own_darts(learner, seeds):
         cause = "These ids are equal as floats. Keep them as whole numbers."
     elif (player - other) % 2**32 == 0:
         cause = "These ids differ only above their lowest 32 bits. Use the whole id."
+    elif hash(player) == hash(other):
+        cause = "Python's hash() gives these two ids the same number. Use the id itself."
     calls = f"all_scores(comm, [{player}], {seed}) and all_scores(comm, [{other}], {other_seed})"
     result.fail("no dart in common", cause, f"the same darts in {calls}")
 

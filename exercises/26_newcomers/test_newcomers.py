@@ -66,15 +66,23 @@ def test_a_rank_may_have_no_newcomers(learner):
     following.expect(following.value == [7] * 3, "a next_id of 7 on every rank")
 
 
+def test_ranks_may_have_equal_counts(learner):
+    ids, following = round_of(learner, [2, 2, 1], 5)
+    cause = "Two ranks with the same count get the same ids. Find a rank's place by comm.rank."
+    ids.rule_out([[5, 6], [5, 6], [9]], "[[5, 6], [7, 8], [9]]", cause)
+    ids.expect_equal([[5, 6], [7, 8], [9]])
+    following.expect(following.value == [10] * 3, "a next_id of 10 on every rank")
+
+
 def test_large_ids_stay_exact(learner):
-    start = 2**64 - 5
-    ids, following = round_of(learner, [1, 1, 2], start)
+    start = 2**64 - 6
+    ids, following = round_of(learner, [2, 2, 1], start)
     given = [each for part in ids.value for each in part]
     cause = ""
     if any(isinstance(each, float) for each in given):
         cause = "A float cannot hold ids as large as these. Python's int can."
-    ids.expect_equal([[start], [start + 1], [start + 2, start + 3]], cause)
-    following.expect_equal([start + 4] * 3)
+    ids.expect_equal([[start, start + 1], [start + 2, start + 3], [start + 4]], cause)
+    following.expect_equal([start + 5] * 3)
 
 
 def test_many_other_rounds(learner):

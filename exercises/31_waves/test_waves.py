@@ -1,4 +1,4 @@
-from pilab.checks import seeded
+from pilab.checks import same, seeded
 
 
 def test_one_at_a_time_shares_only_the_parallel_part(learner):
@@ -62,9 +62,20 @@ def some_node(random, size):
     return tasks, serial * scale, parallel * scale, cores, 100, free_mb
 
 
+def judge_plan(best, right, tasks, serial, parallel, cores, task_mb, free_mb):
+    def facts(at_once):
+        seconds = -(-tasks // at_once) * (serial + parallel / (cores // at_once))
+        return f"{at_once}, which takes {seconds:.7g} s and {at_once * task_mb} MB"
+
+    for at_once in set(range(1, cores + 1)) - {right}:
+        expected = facts(right) if right else "0, since no task fits"
+        best.expect(not same(best.value, at_once), expected, got=facts(at_once))
+    best.expect_equal(right)
+
+
 def test_many_other_nodes_and_tasks(learner):
     learner.compare("total_seconds", seeded(some_plan))
-    learner.compare("best_at_once", seeded(some_node, count=300))
+    learner.compare("best_at_once", seeded(some_node, count=300), judge=judge_plan)
 
 
 def test_the_tasks_may_take_weeks(learner):

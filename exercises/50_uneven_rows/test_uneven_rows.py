@@ -3,6 +3,7 @@ import numpy as np
 from pilab.checks import LAYOUTS, View, as_typed, seeded, strictly, values_of, within_the_rules
 
 RANKS = 4
+BY_MEMORY = "The numbers went in the order of their memory, which in a.T is column by column."
 
 
 def table_of(shape):
@@ -19,15 +20,16 @@ def dealt(size, shape, layout):
     return f"deal_rows(comm, {table}, {shape}) with comm.size {size}, in a job"
 
 
-def collect(module, comm, size, shape, _):
-    mine = np.array_split(table_of(shape), size)[comm.rank % size].copy()
+def collect(module, comm, size, shape, layout):
+    mine = View(np.array_split(table_of(shape), size)[comm.rank % size], layout).array()
     return strictly(module, comm, lambda strict: module.collect_rows(strict, mine, shape), size)
 
 
-def collected(size, shape, _):
+def collected(size, shape, layout):
     table = as_typed(table_of(shape))
     call = f"collect_rows(comm, mine, {shape})"
-    return f"{call} on the shares of {table}, with comm.size {size}, in a job"
+    view = "" if layout == "plain" else f", each as a view ({layout})"
+    return f"{call} on the shares of {table}{view}, with comm.size {size}, in a job"
 
 
 def judge(result, right, size, shape, layout):
@@ -38,8 +40,7 @@ def judge(result, right, size, shape, layout):
     got.expect(shapes == expected, f"by rank, the shapes {expected}", got=str(shapes))
     if layout == "transposed" and min(shape) > 1:
         by_memory = np.array_split(table_of(shape).T.reshape(shape), size)
-        cause = "The numbers went in the order of their memory, which in a.T is column by column."
-        got.rule_out(by_memory, "the rows of the table as it is given", cause)
+        got.rule_out(by_memory, "the rows of the table as it is given", BY_MEMORY)
     cause = ""
     if shape[1] > 1 and size > 1 and right[1] is not None and len(right[1]):
         rows_before = len(right[0])
@@ -74,6 +75,16 @@ def test_a_table_may_be_any_view(learner):
 
 def test_rows_are_collected_on_rank_0(learner):
     compare(learner, collect, SHAPES)
+
+
+def test_the_rows_to_collect_may_be_any_view(learner):
+    def in_order(result, right, size, shape, layout):
+        got = within_the_rules(result)
+        by_memory = [share.T.reshape(share.shape) for share in np.split(table_of(shape), size)]
+        got.rule_out([np.vstack(by_memory), None], "the rows as they are given", BY_MEMORY)
+        got.expect_equal(values_of(right), tolerance=0)
+
+    compare(learner, collect, [(2, (4, 3), layout) for layout in LAYOUTS[1:]], in_order)
 
 
 def test_the_rows_are_not_pickled(learner):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pilab.checks import counted, lookup
+from pilab.checks import INEXACT_RUN, INEXACT_SHARE, counted, lookup
 
 
 def watched(module, seed, samples):
@@ -78,7 +78,7 @@ def test_step_1_the_darts_come_from_the_generator(learner):
 
 
 def test_the_count_is_right(learner):
-    for seed, samples in enumerate([200, 1, 1, 2, 3, 10, 10, 57, 999, 1000]):
+    for seed, samples in [*enumerate([200, 1, 1, 2, 3, 10, 10, 57, 999, 1000]), INEXACT_RUN]:
         result, hits, drawn, _ = throw(learner, seed, samples)
         numbers = np.concatenate([each.ravel() for each in drawn] or [[]])
         expected, got = counted(2 * samples, "random number"), counted(numbers.size, "number")
@@ -89,6 +89,8 @@ def test_the_count_is_right(learner):
         cause = "Nothing came back: is a `return` missing?" if hits is None else ""
         if samples > 50 and np.array_equal(hits, samples):
             cause = "Every dart was counted. len() of a mask counts False as well as True."
+        if (seed, samples) == INEXACT_RUN:
+            cause = INEXACT_SHARE
         is_right = np.ndim(hits) == 0 and hits in right
         result.expect(is_right, counted(right[0], "hit"), cause, str(hits))
 

@@ -1,6 +1,16 @@
 import numpy as np
 
-from pilab.checks import LONG_RUN, counted, lookup, peak_bytes, same, seeded, usual_hits
+from pilab.checks import (
+    INEXACT_RUN,
+    INEXACT_SHARE,
+    LONG_RUN,
+    counted,
+    lookup,
+    peak_bytes,
+    same,
+    seeded,
+    usual_hits,
+)
 
 ON_THE_EDGE = 965, 20_000  # With this seed, x * x + y * y is exactly 1 for one of these darts.
 
@@ -58,6 +68,8 @@ def test_count_hits_still_counts_the_same_darts(learner):
         called=lambda seed, samples: f"count_hits(np.random.default_rng({seed}), {samples})",
         judge=judge,
     )
+    called = "count_hits(np.random.default_rng({}), {})".format(*INEXACT_RUN)
+    learner.probe(called, hits_of, *INEXACT_RUN).expect_equal(15, INEXACT_SHARE)
 
 
 def test_step_1_count_hits_makes_no_third_array_of_floats(learner):

@@ -26,7 +26,7 @@ def collect_rows(comm: MPI.Comm, mine: np.ndarray, shape: tuple[int, int]) -> np
     rows, columns = shape
     counts = [height * columns for height in shares(rows, comm.size)]
     table = np.empty(shape) if comm.rank == 0 else None
-    comm.Gatherv(mine, [table, counts], root=0)
+    comm.Gatherv(np.ascontiguousarray(mine), [table, counts], root=0)
     return table
 
 

@@ -25,6 +25,7 @@ FAULTS = {
         "own sum(), min() and max() are slow",
     ),
     "list as a key": (FUNCTION("return {[x]: y}"), "Use a tuple"),
+    "no items": (FUNCTION("return min([])"), "has no items"),
     "long sleep": ("import time\ntime.sleep(999)", "belongs under `if __name__"),
     "loop that swallows all": (
         "import signal\nsignal.signal(15, signal.SIG_IGN)\n"
@@ -206,6 +207,7 @@ def test_fewer_ranks_are_a_world_of_their_own(tmp_path):
         ("1 / 0", "rank 1 at ring.py, line 3"),
         ("comm.barrier()", "deadlock"),
         ("return", "had returned already: rank 1"),
+        ("min([])", "more ranks than pieces of work"),
         ("comm.rank + None", "None on this rank"),
     ],
 )

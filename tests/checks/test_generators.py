@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 from pilab.checks import (
+    INEXACT_RUN,
     LAYOUTS,
     LONG_RUN,
     View,
     as_typed,
     cut_short,
     either_side,
+    inexact_shares,
     real_numbers,
     usual_hits,
     whole_numbers,
@@ -49,6 +51,18 @@ def test_real_numbers_hold_the_traps():
 def test_the_hits_of_a_long_run_fit_no_small_type():
     hits = usual_hits(LONG_RUN)
     assert hits > 2**32 and int(np.float32(hits)) != hits
+
+
+def test_inexact_shares_miss_on_both_sides():
+    assert inexact_shares(22) == [(15, 22)]
+    assert {part / whole * whole > part for part, whole in inexact_shares(25)} == {False, True}
+
+
+def test_the_inexact_run_has_15_hits_however_it_is_paired():
+    seed, samples = INEXACT_RUN
+    numbers = np.random.default_rng(seed).random(2 * samples, dtype=np.float32)
+    for x, y in (numbers.reshape(2, -1), numbers.reshape(-1, 2).T):
+        assert (np.count_nonzero(x * x + y * y <= 1), samples) == (15, 22)
 
 
 def test_a_near_tie_keeps_its_gap():

@@ -85,6 +85,8 @@ def test_an_answer_gets_its_verdict(grader, exercise, answer, deserved, tmp_path
         ("in_blocks", "single_precision_total.py", "as in a float32"),
         ("deal_the_blocks", "total_in_32_bits.py", "too large for 32 bits"),
         ("same_scores", "id_before_the_seed.py", "the list [id, seed]"),
+        ("independent_work", "empty_piece_counts.py", "An empty piece has no steps"),
+        ("parallel_integral", "positive_width.py", "Only the sign is wrong."),
         ("one_file", "numbers_for_bytes.py", "They must count bytes"),
         ("one_file", "counts_its_own_rows.py", "Count only the ranks before it."),
     ],

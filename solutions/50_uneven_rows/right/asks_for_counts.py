@@ -25,5 +25,5 @@ def collect_rows(comm: MPI.Comm, mine: np.ndarray, shape: tuple[int, int]) -> np
     """The whole table on rank 0, and None on the others."""
     counts = comm.gather(mine.size)
     table = np.empty(shape) if comm.rank == 0 else None
-    comm.Gatherv(mine, [table, counts, MPI.DOUBLE] if comm.rank == 0 else None)
+    comm.Gatherv(mine.flatten(), [table, counts, MPI.DOUBLE] if comm.rank == 0 else None)
     return table

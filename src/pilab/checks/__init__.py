@@ -9,11 +9,14 @@ from pilab.checks.buffers import strictly, values_of, within_the_rules
 from pilab.checks.cases import seeded
 from pilab.checks.digits import lost_digits
 from pilab.checks.generators import (
+    INEXACT_RUN,
+    INEXACT_SHARE,
     LAYOUTS,
     LONG_RUN,
     View,
     cut_short,
     either_side,
+    inexact_shares,
     real_numbers,
     usual_hits,
     whole_numbers,
@@ -39,6 +42,8 @@ from pilab.checks.turns import Turns
 from pilab.checks.values import as_call, as_typed, brief, plain, same
 
 __all__ = [
+    "INEXACT_RUN",
+    "INEXACT_SHARE",
     "LAYOUTS",
     "LONG_RUN",
     "Growth",
@@ -59,6 +64,7 @@ __all__ = [
     "expect_hotspot",
     "first_shared_stream",
     "fresh_copy",
+    "inexact_shares",
     "last_lines",
     "lines_run",
     "lookup",

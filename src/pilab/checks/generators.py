@@ -13,6 +13,11 @@ TYPE_LIMITS = [sign * 2**bits for bits in (7, 8, 15, 16, 24, 31, 32, 53, 63) for
 NEAR_TIE = 1e-8  # A float32 cannot see this share of a number, and `same` can.
 LONG_RUN = 6_000_000_001  # So many darts have more hits than 32 bits can count.
 LAYOUTS = ("plain", "transposed", "strided", "without its border")
+INEXACT_RUN = 118, 22  # With this seed, 15 of 22 float32 darts hit, however they are paired.
+INEXACT_SHARE = (
+    "A fraction is multiplied back into a count, and floats are not exact: 15 / 22 * 22 is "
+    "14.999999999999998. Use whole numbers all the way."
+)
 
 
 def _from_one_pool(
@@ -50,6 +55,15 @@ def real_numbers(random: Random, count: int, low: float, high: float) -> list[fl
         anywhere,
     ]
     return _from_one_pool(random, count, pools, low, high)
+
+
+def inexact_shares(largest: int) -> list[tuple[int, int]]:
+    """List each (part, whole) for which `part / whole * whole` is not `part`.
+
+    There is none below a whole of 22, so small cases alone pass a count that goes through a float.
+    """
+    pairs = [(part, whole) for whole in range(largest + 1) for part in range(1, whole)]
+    return [(part, whole) for part, whole in pairs if part / whole * whole != part]
 
 
 def usual_hits(samples: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from pilab.base.text import in_spans, last_lines, printable
-from pilab.checks.digits import lost_digits
+from pilab.checks.digits import lost_decimals, lost_digits
 from pilab.checks.values import as_typed, brief, first_difference, plain, same
 from pilab.verify.findings import Finding
 
@@ -61,6 +61,17 @@ def _wrap(line: str) -> list[str]:
     return [piece.replace("\0", " ") for piece in pieces]
 
 
+def _evident_cause(value: Any, expected: Any, got: Any, right: Any) -> str:
+    """Say what the values alone show. `got` and `right` are where they first differ."""
+    lists = isinstance(value, list) and isinstance(expected, list)
+    # Two items may change places by chance, as when a comparison is reversed.
+    if lists and len(expected) > 2 and sorted(map(repr, value)) == sorted(map(repr, expected)):
+        return "These are the right values, in another order."
+    if isinstance(right, float):
+        return lost_decimals(got, right)
+    return lost_digits(got, right) if isinstance(right, int) else ""
+
+
 @dataclass(frozen=True)
 class Result:
     """`value` came back from `called`. After a call on ranks it has one item a rank."""
@@ -88,8 +99,9 @@ class Result:
         if found is None:
             return
         place, got, right = found
-        cause = cause or (lost_digits(got, right) if isinstance(right, int) else "")
-        if brief(plain(self.value)) != brief(plain(expected)):
+        cause = cause or _evident_cause(plain(self.value), plain(expected), got, right)
+        looks_whole = isinstance(got, float) and float(brief(got)) == right
+        if brief(plain(self.value)) != brief(plain(expected)) and not looks_whole:
             self.fail(brief(expected), cause)
         where = f" at {place}" if place else ""
         if isinstance(got, list) and isinstance(right, list):

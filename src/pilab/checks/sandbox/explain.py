@@ -36,6 +36,7 @@ LIKELY_CAUSES = {
     "or a function is given the wrong arguments.",
 }
 
+NO_ITEMS = "is an empty sequence|argument is empty|zero-size array"
 # Mistakes that an exception's own words show. These come before the causes above.
 CAUSES_BY_MESSAGE = {
     "'float' object cannot be interpreted as an integer": "A whole number is needed here. "
@@ -54,8 +55,7 @@ CAUSES_BY_MESSAGE = {
     "truth value of an array": "`if`, `and`, `or` and Python's own max() and min() test one "
     "value at a time, and this is a whole array. "
     "Loop over it, or use np.max, np.count_nonzero, np.where, np.array_equal or &.",
-    "is an empty sequence|argument is empty|zero-size array": "There is nothing to choose from: "
-    "this share is empty, as when there are more ranks than pieces of work.",
+    NO_ITEMS: "There is nothing to choose from: this list or array has no items.",
     "Cannot cast ufunc": "The array's kind of number cannot hold that result, such as -1 in an "
     "unsigned array, or a fraction in a whole one. Make it with another dtype.",
     r"bitwise_xor|for \^": "In Python a power is written **, not ^.",
@@ -73,6 +73,7 @@ CAUSES_BY_MESSAGE = {
     "'int' object is not iterable": "There is one number where several are needed. "
     "A tuple of one needs its comma: (n,).",
 }
+EMPTY_SHARE = "A rank's share is empty when there are more ranks than pieces of work."
 NONE_ON_A_RANK = (
     "A value is None on this rank. Only the root has the data before a bcast or scatter, "
     "and only the root is given the result of a gather or reduce. exscan gives rank 0 None."
@@ -119,7 +120,7 @@ def _exception(raised: Raised, path: Path, ranks: int | None) -> tuple[str, str]
     happened = f"{raised.kind}: {raised.message}".removesuffix(": ")
     for pattern, cause in CAUSES_BY_MESSAGE.items():
         if raised.line and re.search(pattern, raised.message):
-            return happened, cause
+            return happened, f"{cause} {EMPTY_SHARE}" if ranks and pattern == NO_ITEMS else cause
     if ranks and raised.line and "NoneType" in raised.message:
         return happened, NONE_ON_A_RANK
     if raised.line is None and raised.kind not in ("SyntaxError", "MemoryError"):
