@@ -1,5 +1,6 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
+import atexit
 import functools
 import gc
 import importlib
@@ -147,6 +148,7 @@ def run(words: list[str]) -> NoReturn:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Imports make many objects, and none of them is garbage.
+    atexit.register(gc.freeze)  # Python would search them all once more, as it exits.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal may lack a character of a report

@@ -1,6 +1,5 @@
 """pilab verify: the MPI mistakes in a run of a script, and a picture of its messages."""
 
-import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -55,7 +54,6 @@ def command(
     from pilab.mpi.hosts import chosen_hosts
     from pilab.verify.run import verify
 
-    gc.freeze()  # Otherwise Python searches all that was imported for garbage, as it exits.
     verified = verify(
         script,
         arguments or [],
