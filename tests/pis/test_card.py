@@ -1,4 +1,5 @@
 import importlib.util
+import os
 
 import pytest
 
@@ -82,6 +83,14 @@ def test_the_administrator_can_use_sudo_however_the_card_was_written(card, boot,
         ("kernel7.img", "", "32-bit"),
         ("user-data", "users: [", "is not YAML"),
         ("network-config", "network: 3", "not laid out"),
+        ("network-config", "network: {version: 1, config: []}", "not laid out"),
+        ("network-config", "network:\n  wifis:\n\xa0\xa0  wlan0: {}", "non-breaking space"),
+        ("network-config", "password: 2024-13-45", "is not YAML"),
+        ("user-data", "users: default", "not laid out"),
+        ("user-data", "users: {name: admin}", "not laid out"),
+        ("user-data", "users: [{name: admin, ssh_authorized_keys: ssh-rsa A}]", "not laid out"),
+        ("user-data", "#!/bin/sh\necho done: yes", "holds no settings"),
+        ("cmdline.txt", "", "would not start"),
     ],
 )
 def test_a_folder_that_will_not_do_is_refused_and_left_alone(card, boot, name, text, message):
@@ -97,3 +106,26 @@ def test_a_new_card_makes_us_forget_that_pis_host_key_alone(card, described):
     known_hosts(described).write_text(f"192.168.77.11 {key}192.168.77.12 {key}")
     card("node01")
     assert known_hosts(described).read_text() == f"192.168.77.12 {key}"
+
+
+@pytest.mark.parametrize(("old", "new"), [("77.11", "77.255"), ("192.168.77", "127.0.0")])
+def test_an_address_that_no_pi_can_have_is_refused(card, file, old, new):
+    file.write_text(file.read_text().replace(old, new))
+    assert "no machine on a switch" in card("node01", status=2)
+
+
+def test_lines_that_the_firmware_ignores_do_not_join_the_kernels_line(card, boot):
+    (boot / "cmdline.txt").write_bytes(b"root=/dev/new\r\n# root=/dev/old\r\n")
+    card("head")
+    assert (boot / "cmdline.txt").read_text() == "root=/dev/new cgroup_enable=memory\n"
+
+
+def test_a_card_is_left_alone_if_it_or_the_private_folder_cannot_be_written(
+    card, boot, file, monkeypatch
+):
+    before = contents(boot)
+    file.with_name(f"{file.stem}-private").touch()
+    card("head", status=1)
+    monkeypatch.setattr("os.access", lambda _, mode: mode != os.W_OK)  # Root may write anywhere.
+    assert "LOCK" in card("head", status=2)
+    assert contents(boot) == before

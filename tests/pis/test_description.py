@@ -3,7 +3,7 @@ import pytest
 from pilab.base.errors import UsageError
 from pilab.base.processes import run
 from pilab.pis.access import ssh_config
-from pilab.pis.description import Pi, read_description
+from pilab.pis.description import Pi, read_description, write_description
 from tests.support.commands import require
 
 
@@ -40,6 +40,10 @@ def test_other_ways_to_save_the_file_mean_the_same(file, described, saved):
         ("version = 1", "version = 2\nnew = 1", "newer pilab"),
         ('"admin"', '"a; reboot"', "`admin` cannot be"),
         ('"admin"', '"root"', "`admin` cannot be"),
+        ('"admin"', '"seat01"', "`admin` cannot be"),
+        ('"admin"', '"andré"', "`admin` cannot be"),
+        ('"id_ed25519"', '"~nobody-here/key"', "no such user"),
+        ('"id_ed25519"', r'"a\u0000"', "`key` cannot be"),
         ('"head.local"', '"http://head.local"', "a name or an address alone"),
         ('"192.168.77.11"', "192.168.77.11", "not TOML"),
         ('"192.168.77.11"', '"192.168.77.12"', "same name or address"),
@@ -64,3 +68,11 @@ def test_ssh_goes_through_the_head_only_from_off_the_switch(described, tmp_path,
     assert f"hostname {'192.168.77.10' if is_on_switch else 'head.local'}\n" in head
     assert "hostname 192.168.77.11\n" in node and "user admin\n" in node
     assert ("proxycommand" in node) != is_on_switch
+
+
+def test_a_new_file_replaces_no_link_and_takes_no_path_that_it_cannot_hold(tmp_path):
+    (tmp_path / "link.toml").symlink_to("unplugged/c.toml")
+    with pytest.raises(UsageError, match="is there already"):
+        write_description(tmp_path / "link.toml", 1, 1, False, None)
+    with pytest.raises(UsageError, match="not UTF-8"):
+        write_description(tmp_path / "c.toml", 1, 1, False, tmp_path / "caf\udce9")

@@ -1,6 +1,7 @@
 """The file in which an instructor describes their cluster."""
 
 import json
+import os
 import re
 from dataclasses import dataclass
 from ipaddress import IPv4Address
@@ -12,7 +13,7 @@ import msgspec
 from pilab.base.errors import UsageError
 from pilab.base.settings_files import examples, read_settings_file, setting, table_of
 from pilab.base.storage import write_whole
-from pilab.classroom.hub.seats import MAX_SEATS
+from pilab.classroom.hub.seats import MAX_SEATS, PREFIX
 from pilab.course.named_courses import NAMES, course_folder, name_of_course
 
 VERSION = 1
@@ -45,8 +46,11 @@ class Pi:
     address: str
 
 
-_UserName = Annotated[str, msgspec.Meta(pattern=r"\A(?!root\Z|class\Z)[a-z][\w-]{0,31}\Z")]
-_FileName = Annotated[str, msgspec.Meta(pattern=r'\A[^"\n%]+\Z')]
+_TAKEN_NAMES = rf"root|class|{PREFIX}\d+"
+_UserName = Annotated[
+    str, msgspec.Meta(pattern=rf"(?a)\A(?!({_TAKEN_NAMES})\Z)[a-z][\w-]{{0,31}}\Z")
+]
+_FileName = Annotated[str, msgspec.Meta(pattern=r'\A[^"\x00\n%]+\Z')]
 _Address = Annotated[str, msgspec.Meta(pattern=r"(?a)\A(\w[\w.-]*)?\Z")]
 _HOSTS = '[hosts], and below it lines such as head = "192.168.77.10"'
 
@@ -59,7 +63,7 @@ class _Keys:
     )
     browser_seats: bool = setting(False, "browser_seats = true (or false, with no quotes)")
     course: str = setting("", 'course = "half-day" (a name or a folder)')
-    admin: _UserName = setting("admin", 'admin = "admin" (but not "root" or "class")')
+    admin: _UserName = setting("admin", 'admin = "admin" (but not "root", "class" or "seat01")')
     key: _FileName = setting("~/.ssh/id_ed25519", 'key = "~/.ssh/id_ed25519"')
     room_address: _Address = setting("", 'room_address = "head.local" (a name or an address alone)')
     hosts: dict[str, Any] | None = setting(None, _HOSTS)
@@ -91,7 +95,7 @@ class PiCluster:
         return folder
 
     def course_folder(self) -> Path | None:
-        beside = self.file.parent / Path(self.course).expanduser()
+        beside = self.file.parent / os.path.expanduser(self.course)
         return (
             course_folder(str(beside) if beside.is_dir() else self.course) if self.course else None
         )
@@ -112,7 +116,7 @@ def write_description(
     for option, count, most in (("--nodes", nodes, MAX_NODES), ("--learners", learners, MAX_SEATS)):
         if not 1 <= count <= most:
             raise UsageError(f"{option} cannot be {count}.", f"Give a number from 1 to {most}.")
-    if file.exists():
+    if os.path.lexists(file):
         raise UsageError(f"{file} is there already.", "Edit it, or name a new file.")
     names = ["head", *(f"node{number:02}" for number in range(1, nodes + 1))]
     text = _NEW_FILE.format(
@@ -123,7 +127,11 @@ def write_description(
         names=", ".join(NAMES),
         hosts="\n".join(f'{name} = "{HEAD_ADDRESS + at}"' for at, name in enumerate(names)),
     )
-    write_whole(file, text.encode())
+    try:
+        write_whole(file, text.encode())
+    except UnicodeEncodeError as error:
+        cause = f"The path of the course in {course} has a character that is not UTF-8."
+        raise UsageError(cause, "Rename that folder.") from error
     return read_description(file)
 
 
@@ -135,7 +143,10 @@ def read_description(file: Path) -> PiCluster:
 
 def _cluster(file: Path, keys: _Keys) -> PiCluster:
     pis = _pis(keys.hosts or {})
-    key = file.resolve().parent / Path(keys.key.removesuffix(".pub")).expanduser()
+    if (written := os.path.expanduser(keys.key.removesuffix(".pub"))).startswith("~"):
+        cause = f"`key` is {keys.key!r:.80}, but this machine has no such user."
+        raise UsageError(cause, f"For your own home, write: {examples(_Keys)['key']}")
+    key = file.resolve().parent / written
     room = keys.room_address or pis[0].address
     return PiCluster(
         file, pis, keys.learners, keys.browser_seats, keys.course.strip(), keys.admin, key, room
