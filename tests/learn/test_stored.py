@@ -47,7 +47,8 @@ def test_init_updates_a_file_that_is_as_an_older_pilab_wrote_it(workspace):
 
 def test_init_overwrites_nothing_in_a_folder_that_it_did_not_make(tmp_path):
     (tmp_path / "README.md").write_text("mine")
-    assert init_workspace(tmp_path).kept == ["README.md"]
+    for _ in range(2):
+        assert init_workspace(tmp_path).kept == ["README.md"]
     assert not (tmp_path / "solutions").exists()
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from pilab.base.errors import UsageError
+from pilab.base.errors import PilabError, UsageError
 from pilab.base.storage import digest
 from pilab.course.exercises import exercises_in, find_exercise
 from pilab.course.links import targets_in
 from pilab.learn import update
 from pilab.learn.course_origin import PACK
-from pilab.learn.finding import missing_files
+from pilab.learn.finding import missing_files, workspace_around
 from pilab.learn.manifest import MANIFEST, MANIFEST_FORMAT, is_out_of_step, manifest_of
 from pilab.learn.own_course import course_to_serve, with_instructors_files
 from pilab.learn.workspace import init_workspace
@@ -147,9 +147,9 @@ def test_a_full_disk_changes_nothing(taught, course, monkeypatch):
     before = contents(taught)
     (course / "code/data_txt").write_text("2")
     monkeypatch.setattr(update, "_write", full)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(OSError, match="No space") as raised:
         init_workspace(taught)
-    assert contents(taught) == before
+    assert contents(taught) == before and raised.value.filename == str(taught)
 
 
 @pytest.mark.slow
@@ -221,3 +221,70 @@ def test_an_answer_is_called_outdated_only_if_its_starter_has_a_new_name(tmp_pat
         (workspace / name).write_text(text)
         assert init_workspace(workspace).superseded == outdated
         assert (workspace / name).read_text() == text
+
+
+def test_a_workspace_is_found_while_it_lacks_its_lessons_or_its_exercises(
+    tmp_path, course, pilab, monkeypatch
+):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    workspace = tmp_path / "mine"
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(update, "_remove_surplus", stop)
+        write_course(course, "lessons = [1]")
+        init_workspace(workspace, course)
+    monkeypatch.chdir(workspace / "work")
+    assert "0 of 2 solved" in pilab("list")
+    shutil.rmtree(workspace / "exercises")
+    assert workspace_around(workspace / "work") == workspace
+    shutil.rmtree(workspace / "lessons")
+    assert workspace_around(workspace / "work") is None
+
+
+def test_a_courses_new_file_is_offered_if_the_learner_has_one_of_that_name(taught, course):
+    (taught / "code/times.csv").write_text("mine")
+    (course / "code/times.csv").write_text("ours")
+    assert init_workspace(taught).superseded == ["code/times.csv"]
+    assert (taught / "code/times.csv").read_text() == "mine"
+    assert (taught / update.NEWER / "code/times.csv").read_text() == "ours"
+
+
+def test_a_courses_file_may_become_a_folder_and_a_file_again(taught, course):
+    data = course / "code/data_txt"
+    data.unlink()
+    data.mkdir()
+    (data / "part").write_text("2")
+    init_workspace(taught)
+    assert (taught / "code/data_txt/part").read_text() == "2"
+    shutil.rmtree(data)
+    data.write_text("3")
+    init_workspace(taught)
+    assert (taught / "code/data_txt").read_text() == "3"
+
+
+def test_a_learners_file_where_a_folder_must_be_is_named_and_nothing_changes(taught, course):
+    (taught / "code/extra").write_text("mine")
+    (course / "code/extra").mkdir()
+    (course / "code/extra/part").touch()
+    before = contents(taught)
+    with pytest.raises(PilabError, match=r"needs a folder .*code/extra, but a file"):
+        init_workspace(taught)
+    assert contents(taught) == before
+
+
+def test_a_link_to_a_disk_that_is_away_stays(taught):
+    (link := taught / "code/data_txt").unlink()
+    link.symlink_to(taught / "unplugged/data_txt")
+    assert init_workspace(taught).kept == ["code/data_txt"] and link.is_symlink()
+
+
+def test_what_cannot_be_packed_is_named_and_the_last_good_course_stays(taught, course):
+    (course / "code/shared").symlink_to(course / "docs")
+    assert "code/shared is a link to a folder" in init_workspace(taught).course_problem
+    (course / "code/shared").unlink()
+    try:
+        (course / "code/caf\udce9.csv").touch()
+    except OSError:
+        return  # A Mac's disk takes no such name.
+    assert "code/caf\ufffd.csv" in init_workspace(taught).course_problem

@@ -35,7 +35,8 @@ def current_workspace() -> Path:
     except PilabError as error:
         complain(f"Note: the workspace was not brought up to date. {error}")
     except OSError as error:
-        complain(f"Note: the workspace was not brought up to date ({error.strerror}).")
+        where = f": {error.filename}" if error.filename else ""
+        complain(f"Note: the workspace was not brought up to date ({error.strerror}{where}).")
     return workspace
 
 

@@ -1,16 +1,23 @@
 """Finds the workspace that a folder is in, and what it lacks."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
-from pilab.base.errors import UsageError
+from pilab.base.errors import NewerRecord, UsageError
 from pilab.course.exercises import Exercise, exercise_folders
 from pilab.course.material import SETTINGS_FILE
-from pilab.learn.manifest import manifest_of
+from pilab.learn.manifest import MANIFEST, manifest_of
 
 
 def is_workspace(folder: Path) -> bool:
     """Whether the folder holds lessons and exercises, and is neither a built site nor a course."""
-    has_material = (folder / "exercises").is_dir() and any(folder.glob("lessons/*.md"))
+    halves = [(folder / "exercises").is_dir(), any(folder.glob("lessons/*.md"))]
+    has_material = all(halves)
+    if not has_material and os.access(folder / MANIFEST, os.R_OK):
+        # One half was deleted, or is still to arrive. With both gone, it was given up.
+        with suppress(NewerRecord):
+            has_material = any(halves) or manifest_of(folder).arriving is not None
     return has_material and not (folder / SETTINGS_FILE).exists()
 
 

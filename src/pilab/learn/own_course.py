@@ -20,6 +20,7 @@ from pilab.course.material import (
 )
 from pilab.course.named_courses import name_of_course
 from pilab.course.overlay.compose import material_for
+from pilab.course.overlay.proofreading import require_packable
 from pilab.course.overlay.settings import FILE
 from pilab.course.packing import pack_course, unpack_course
 from pilab.learn.course_origin import PACK, UNPACKED, CourseOrigin, origin_of, readable_folder
@@ -76,6 +77,7 @@ def _stage_folder(folder: Path, stage: Path) -> StagedCourse:
             f"{folder} is not a course: it has no {FILE}.",
             "Check the spelling, or make one with `pilab course new DIR`.",
         )
+    require_packable(folder)
     stage.mkdir()
     pack = stage / "course.zip"
     pack_course(folder, pack)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pilab.base.errors import PilabError
 from pilab.base.reading import read_text
 from pilab.base.storage import digest, keep_copy, replace_file
 from pilab.course.exercises import pristine_files
@@ -77,6 +78,8 @@ def update_files(workspace: Path, manifest: Manifest, course: StagedCourse) -> C
     changes.is_upgrade = bool(manifest.files) and manifest.made_by != pilab_version()
     unusable = _sort_files(changes, manifest, shipment, digests)
     arriving = {name: digests[name] for name in [*changes.added, *changes.updated, *unusable]}
+    wanted = shipment.keys() | in_use
+    _require_folders(workspace, [*arriving, KEPT], manifest, wanted)
     for name in arriving:
         _write(stage / "files" / name, shipment[name])
     for name in changes.superseded:
@@ -89,17 +92,20 @@ def update_files(workspace: Path, manifest: Manifest, course: StagedCourse) -> C
     _move_course_in(workspace, course)
     _move_folder_in(stage / "newer", workspace / NEWER, stage)
     (workspace / "work").mkdir(exist_ok=True)
+    # These go first, because a new folder may have the name of an old file, or the other way round.
+    changes.removed = _remove_surplus(workspace, manifest, wanted)
     for name in arriving:
         # An editor may have saved the file since it was looked at.
-        if name in unusable or digest_of(workspace / name) in (None, manifest.files.get(name)):
-            (workspace / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(stage / "files" / name, workspace / name)
-    changes.removed = _remove_surplus(workspace, manifest, shipment.keys() | in_use)
+        path = workspace / name
+        if name in unusable or not path.exists() or _is_untouched(workspace, name, manifest):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(stage / "files" / name, path)
     for path in filter(has_old_imports, checks_files(workspace)):
         if copy := replace_file(path, with_todays_imports(path.read_bytes()), workspace / KEPT):
             changes.replaced[str(path.relative_to(workspace))] = copy
 
-    edited = {*changes.kept, *changes.superseded}
+    # A file that was there before pilab counts as an edit of ours, so that it is named only once.
+    edited = set() if changes.is_new else {*changes.kept, *changes.superseded}
     files = {name: each for name, each in manifest.files.items() if name not in changes.removed}
     files |= {name: each for name, each in digests.items() if name not in edited}
     MANIFEST_FORMAT.write(workspace / MANIFEST, Manifest(pilab_version(), files))
@@ -125,6 +131,24 @@ def _shipment(workspace: Path, root: Path) -> Shipment:
     return shipment | {str(path.relative_to(TEMPLATE)): path for path in files_under(TEMPLATE)}
 
 
+def _require_folders(
+    workspace: Path, names: Collection[str], manifest: Manifest, wanted: Collection[str]
+) -> None:
+    """Refuse before anything has changed, if the learner's file is where a folder must be."""
+    for name in sorted({str(folder) for each in names for folder in Path(each).parents}):
+        path = workspace / name
+        will_go = name not in wanted and _is_untouched(workspace, name, manifest)
+        if os.path.lexists(path) and not path.is_dir() and not will_go:
+            raise PilabError(
+                f"pilab needs a folder {path}, but a file or a broken link has that name.",
+                "Rename that, and run `pilab init`.",
+            )
+
+
+def _is_untouched(workspace: Path, name: str, manifest: Manifest) -> bool:
+    return name in manifest.files and digest_of(workspace / name) == manifest.files[name]
+
+
 def _digest(source: bytes | Path) -> str:
     return digest(source) if isinstance(source, bytes) else str(digest_of(source))
 
@@ -148,7 +172,7 @@ def _sort_files(
         present = digest_of(path)
         if present == shipped:
             continue
-        if not path.exists():
+        if not os.path.lexists(path) or _is_folder_of_ours(changes.workspace, name, manifest):
             changes.added.append(name)
         elif present is None or written == shipped:
             changes.kept.append(name)
@@ -156,11 +180,18 @@ def _sort_files(
             changes.updated.append(name)
         elif (written and path in checks) or _lacks_what_is_imported(path, name, shipment):
             unusable.append(name)
-        elif written and not _still_answers_its_task(path, name, shipment[name]):
+        elif not changes.is_new and not _still_answers_its_task(path, name, shipment[name]):
             changes.superseded.append(name)
         else:
             changes.kept.append(name)
     return unusable
+
+
+def _is_folder_of_ours(workspace: Path, name: str, manifest: Manifest) -> bool:
+    """Whether pilab filled a folder of this name, and the learner has not worked in it."""
+    if not ((workspace / name).is_dir() and any(f.startswith(f"{name}/") for f in manifest.files)):
+        return False
+    return not _holds_work(workspace, name, manifest)
 
 
 def _still_answers_its_task(path: Path, name: str, starter: bytes | Path) -> bool:

@@ -1,5 +1,6 @@
 """A learner's folder: filling it, and replacing an answer without losing it."""
 
+import errno
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -40,6 +41,10 @@ def init_workspace(
             else:
                 staged = stage_course(workspace, course, stage)
             return update_files(workspace, manifest, staged)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):  # Python would not say which disk.
+                raise OSError(error.errno, error.strerror, str(workspace)) from error
+            raise
         finally:
             shutil.rmtree(stage, ignore_errors=True)
             if is_new and not (workspace / MANIFEST).exists():

@@ -19,7 +19,7 @@ from pilab.course.lessons import INDEX, lesson_paths, read_lesson
 from pilab.course.links import retarget
 from pilab.course.material import files_under, is_instructor_only, material_root
 from pilab.course.overlay.contents import add_exercise_links, write_index
-from pilab.course.overlay.proofreading import proofread
+from pilab.course.overlay.proofreading import proofread, require_packable
 from pilab.course.overlay.renaming import (
     NODE,
     page_for_site,
@@ -69,6 +69,7 @@ def material_for(course: Path | None, otherwise: Path) -> Iterator[Path]:
 
 def compose(folder: Path, root: Path) -> ComposedCourse:
     """Fill the empty folder `root` with the material of the course in `folder`."""
+    require_packable(folder)
     stock, own = material_root(), own_files(folder)
     lessons = _by_number(lesson_paths(stock), lesson_paths(folder))
     exercises = _by_number(

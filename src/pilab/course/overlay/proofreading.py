@@ -1,11 +1,13 @@
 """Refuses an instructor's file that would be misread for a reason that they cannot see."""
 
+import os
 import re
 from pathlib import Path
 
 from pilab.base.errors import UsageError
 from pilab.base.reading import read_source, read_text, refuse_odd_spaces
 from pilab.course.document import Document, read_document
+from pilab.course.material import FOLDERS
 from pilab.course.model import QUIZ
 
 # These are the places in a line where a space has a meaning. Elsewhere any space does no harm.
@@ -20,6 +22,22 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MEANT_AS_QUESTION = re.compile(r"(?<!`)\*\*\S{0,12}Question\S{0,12}\*\*", re.IGNORECASE)
+
+
+def require_packable(course: Path) -> None:
+    """Refuse what learners could not be given, and what would be left out without a word."""
+    for path in (path for name in FOLDERS for path in (course / name).rglob("*")):
+        place = path.relative_to(course)
+        if any(part.startswith(".") for part in place.parts):
+            continue
+        if (shown := os.fsencode(place).decode(errors="replace")) != str(place):
+            cause = f"The name of {shown}, in {course}, has a character that is not UTF-8."
+            raise UsageError(cause, "Rename it.")
+        if path.is_symlink() and not path.is_file():
+            raise UsageError(
+                f"{path} is a link to a folder, or to nothing, so learners would not get it.",
+                "Put a copy in its place, or remove it.",
+            )
 
 
 def proofread(path: Path) -> None:
