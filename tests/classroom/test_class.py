@@ -62,6 +62,7 @@ def test_a_learner_joins_is_told_what_is_shared_reports_and_leaves(folder, tmp_p
         (["--class", "class"], "give both"),
         (["--class", "clas", "--name", "A"], "no class folder"),
         (["--class", "class", "--name", " "], "1 to 80"),
+        (["--class", "class", "--name", "Your name"], "only an example"),
     ],
 )
 def test_a_wrong_call_to_join_makes_nothing(folder, tmp_path, options, says):

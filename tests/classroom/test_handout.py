@@ -7,6 +7,7 @@ import pytest
 
 from pilab.base.errors import PilabError
 from pilab.classroom import handout
+from pilab.classroom.client import ask
 from pilab.course.packing import unpack_course
 from pilab.learn.workspace import init_workspace
 from tests.support.class_server import class_server
@@ -19,6 +20,19 @@ LESSON = "# Lesson 80: Ours\n\n**Time:** 5 minutes\n"
 def course(tmp_path):
     files = {"lessons__80_ours.md": LESSON, "docs__quiz.md": "# Quiz\n\nPRIVATE-ANSWER\n"}
     return write_course(tmp_path / "ours", "lessons = [80]", **files)
+
+
+def has_page(served, lesson):
+    return ask(served.join, "", f"has/lessons/{lesson}.html")["has"]
+
+
+def test_the_desk_can_say_why_a_course_that_grew_too_large_is_not_handed_out(course):
+    with handout.handing_out(course) as served:
+        with (course / "lessons/film.mp4").open("wb") as film:
+            film.truncate(201_000_000)
+        assert "over 200 MB" in served.problem and not served.is_corrected
+        (course / "lessons/film.mp4").write_bytes(b"short")
+        assert not served.problem and served.is_corrected
 
 
 def test_the_last_good_course_is_handed_out_and_packed_only_once(course, monkeypatch):
@@ -52,7 +66,9 @@ def test_a_correction_reaches_a_learner_and_a_stopped_server_is_not_mentioned(
     with class_server(tmp_path / "class", "--course", course) as served:
         pilab("init", str(workspace), "--class", served.join, "--name", "Ann")
         monkeypatch.chdir(workspace)
+        assert has_page(served, "80_ours") and not has_page(served, "01_estimating_pi")
         (course / "lessons/80_ours.md").write_text(LESSON + "\nCorrected.\n")
+        assert not has_page(served, "80_ours")  # So `pilab read` makes the corrected one.
         assert "up to date with its course" in pilab("list")
         assert "Corrected" in (workspace / "lessons/80_ours.md").read_text()
         quiet = pilab("list")

@@ -1,6 +1,7 @@
 """The rules of voting, and the tables that come of the votes."""
 
 import errno
+import io
 import os
 import time
 from dataclasses import replace
@@ -148,6 +149,23 @@ def test_a_phone_and_a_workspace_with_one_name_and_seat_are_one_row(room, tmp_pa
     assert [row["gain"] for row in quiz_rows(tmp_path, {})] == gains
 
 
+def test_a_seat_that_is_given_after_the_vote_counts(room, tmp_path):
+    laptop = leave_report(tmp_path, "Jose\u0301", seat="Row 1").stem
+    room.introduce(laptop, Person("Jose\u0301", ""))
+    room.introduce("phone", Person("Jos\xe9", "Row 1"))
+    sit(room, "before", **{laptop: "BB"})
+    sit(room, "after", phone="AD")
+    assert [row["gain"] for row in quiz_rows(tmp_path, {})] == [2]
+
+
+def test_namesakes_in_one_row_keep_their_own_answers(room, tmp_path):
+    first, second = (leave_report(tmp_path, "Ann", seat="Row 1").stem for _ in range(2))
+    for each in (first, second):
+        room.introduce(each, Person("Ann", "Row 1"))
+    sit(room, "before", **{first: "AD", second: "BB"})
+    assert sorted(row["before"] for row in quiz_rows(tmp_path, {})) == [0, 2]
+
+
 @pytest.mark.parametrize("anonymous", [False, True])
 def test_a_learner_has_one_label_in_every_table(room, tmp_path, anonymous):
     learners = [leave_report(tmp_path, "Ann", solved=["01_a"][:n]).stem for n in (0, 1)]
@@ -206,3 +224,19 @@ def test_votes_from_0_2_0_are_scored_by_the_questions_that_it_asked(tmp_path):
     room = Room(tmp_path, polls)
     room.show("01.1", "bars")
     assert votes_table(room.record, polls)[-2] == darts
+
+
+@pytest.mark.parametrize(("typed", "stays"), [("\n", True), ("y\n", False)])
+def test_a_restart_with_new_class_asks_before_it_ends_todays_class(
+    tmp_path, pilab, monkeypatch, typed, stays
+):
+    class Keyboard(io.StringIO):
+        def isatty(self):
+            return True
+
+    report = leave_report(tmp_path, "Ann")
+    monkeypatch.setattr("sys.stdin", Keyboard(typed))
+    # The wrong address ends the command before it serves.
+    options = ["--serve", "--new-class", "--port", "0", "--address", "?"]
+    assert "must join again" in pilab("class", str(tmp_path), *options, status=2)
+    assert report.exists() == stays

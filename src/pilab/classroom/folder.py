@@ -15,6 +15,7 @@ ADDRESS_FILE = ".server-address"
 PRIVATE = ".server"
 KEYS_FILE = "keys.json"
 ROOM_FILE = "room.json"
+LONG_GAP_SECONDS = 8 * 3600  # After so long with no report or vote, the class has gone home.
 
 
 def open_class(folder: Path) -> None:

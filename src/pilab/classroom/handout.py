@@ -16,6 +16,7 @@ from pilab.classroom.client import ask, download
 from pilab.classroom.membership import membership_of
 from pilab.course.editions import edition_of_folder, edition_of_pack
 from pilab.course.material import material_root
+from pilab.course.overlay.proofreading import require_packable
 from pilab.course.packing import MAX_PACKED_BYTES, pack_course, unpack_course
 from pilab.learn.course_origin import PACK, origin_of
 from pilab.learn.manifest import STATE
@@ -31,7 +32,7 @@ class Handout:
     """A server's course as one checked file, which is packed again only when its folder changes."""
 
     def __init__(self, course: Path | None, scratch: Path) -> None:
-        self.problem = ""  # This says why learners get the last good course, if they do.
+        self._fault = ""  # This is what was wrong with the edition that was tried last.
         self._folder = course if course and course.is_dir() else None
         self._pack = scratch / "course.zip"
         self._packing = threading.Lock()
@@ -41,6 +42,23 @@ class Handout:
             self._repack(self._folder)
         elif course:
             shutil.copyfile(course, self._pack)
+        self._first_edition = edition_of_pack(self._pack)
+
+    @property
+    def problem(self) -> str:
+        """Why learners get the last good course, or "" if they get the folder as it is."""
+        fault = self._fault
+        if self._folder:
+            try:
+                edition_of_folder(self._folder)
+            except (PilabError, OSError) as error:
+                fault = str(error)
+        return fault and f"Learners get the course as it last worked. {fault}"
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether learners get a later course than the one with which the server started."""
+        return self.edition() != self._first_edition
 
     def edition(self) -> str:
         """The edition that `open` would give, as far as can be said at once. Empty if none."""
@@ -54,9 +72,9 @@ class Handout:
             if self._folder and (edition := self._untried_edition()):
                 try:
                     self._repack(self._folder)
-                    self.problem = ""
+                    self._fault = ""
                 except (PilabError, OSError) as error:
-                    self.problem = f"Learners get the course as it last worked. {error}"
+                    self._fault = str(error)
                 self._tried = edition
             return self._pack.open("rb")
 
@@ -67,6 +85,7 @@ class Handout:
         return ""
 
     def _repack(self, course: Path) -> None:
+        require_packable(course)
         with tempfile.TemporaryDirectory(dir=self._pack.parent) as scratch:
             pack = Path(scratch, self._pack.name)
             pack_course(course, pack)

@@ -1,6 +1,7 @@
 """Who a learner is and where they sit, and the one label that they have in every table."""
 
 import threading
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -45,6 +46,15 @@ def _checked(text: str, what: str, shortest: int, longest: int) -> str:
     if not shortest <= len(text) <= longest or printable(text) != text:
         raise UsageError(f"A {what} takes 1 to {longest} characters, and no control codes.")
     return text
+
+
+def grouped_by_name_and_seat(people: dict[str, Person]) -> list[list[str]]:
+    """Every id, in groups. One who lacks a name or a seat is alone."""
+    groups: dict[str, list[str]] = {}
+    for learner, person in people.items():
+        both = unicodedata.normalize("NFC", f"{person.name}\n{person.seat}").casefold()
+        groups.setdefault(both if person.name and person.seat else learner, []).append(learner)
+    return list(groups.values())
 
 
 def labelled(folder: Path, people: dict[str, Person], anonymous: bool) -> dict[str, Person]:

@@ -4,14 +4,20 @@ import itertools
 import stat
 import time
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from pilab.base.errors import DamagedRecord, PilabError, UsageError
 from pilab.base.records import Fields, Format
 from pilab.base.text import printable
-from pilab.classroom.people import MAX_NAME_LENGTH, MAX_SEAT_LENGTH, Person, labelled
+from pilab.classroom.people import (
+    MAX_NAME_LENGTH,
+    MAX_SEAT_LENGTH,
+    Person,
+    grouped_by_name_and_seat,
+    labelled,
+)
 from pilab.course.exercises import Exercise
 from pilab.learn.progress import ExerciseProgress
 from pilab.learn.verdict import as_sentence
@@ -83,6 +89,7 @@ class ClassView:
     members: list[Member]
     people: dict[str, Person]  # These are the members and those who only vote, by id.
     skipped: list[str]
+    alike: list[list[str]] = field(default_factory=list)  # Each group has one name and one seat.
 
     @property
     def exercises(self) -> list[str]:
@@ -131,6 +138,7 @@ def read_class(
     people = {member.id: Person(member.name, member.seat) for member in members}
     for learner, person in (voters or {}).items():
         people.setdefault(learner, person)
+    alike = grouped_by_name_and_seat(people)
     people = labelled(folder, people, anonymous)
     members = [replace(m, name=people[m.id].name, seat=people[m.id].seat) for m in members]
     # Among numbered names the shorter comes first, so that Learner 9 stands before Learner 10.
@@ -138,7 +146,7 @@ def read_class(
     lessons: dict[str, list[str]] = {}
     for exercise in exercises:
         lessons.setdefault(f"{exercise.lesson_number:02}", []).append(exercise.name)
-    return ClassView(lessons, members, people, skipped)
+    return ClassView(lessons, members, people, skipped, alike)
 
 
 def _read_member(path: Path, stuck_minutes: float) -> Member:

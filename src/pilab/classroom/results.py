@@ -3,7 +3,6 @@
 from collections import Counter
 
 from pilab.classroom.exports import Table
-from pilab.classroom.people import Person
 from pilab.classroom.polls import SITTINGS, Poll
 from pilab.classroom.reports import ClassView
 from pilab.classroom.rounds import RoomRecord, Round
@@ -46,7 +45,7 @@ def quiz_table(record: RoomRecord, polls: dict[str, Poll], view: ClassView) -> T
     questions = record.quiz_questions(polls)
     choices = [f"{name} {each.id} ({each.right})" for name in SITTINGS for each in questions]
     rows: Table = [["name", "before", "after", "gain", "out of", "seat", "note", *choices]]
-    for voters in _voters_by_learner(record, view):
+    for voters in _voters_by_learner(sittings, view):
         given = [_letters_of(each, voters) for each in sittings]
         if not any(given):
             continue
@@ -67,14 +66,18 @@ def quiz_table(record: RoomRecord, polls: dict[str, Poll], view: ClassView) -> T
     return rows
 
 
-def _voters_by_learner(record: RoomRecord, view: ClassView) -> list[list[str]]:
-    """One name in one seat is one learner, though their phone and workspace have an id each."""
-    learners: dict[Person | str, list[str]] = {}
-    for voter in view.people:
-        if person := record.people.get(voter):
-            folded = Person(person.name.casefold(), person.seat.casefold())
-            learners.setdefault(folded if person.name and person.seat else voter, []).append(voter)
-    return list(learners.values())
+def _voters_by_learner(sittings: list[Round], view: ClassView) -> list[list[str]]:
+    """One name in one seat is one learner, though their phone and workspace have an id each.
+
+    Two workspaces in one sitting are two learners, such as namesakes in one row.
+    """
+    members = {member.id for member in view.members}
+    workspaces = [each.voters & members for each in sittings]
+    learners = []
+    for alike in view.alike:
+        are_several = any(len(each.intersection(alike)) > 1 for each in workspaces)
+        learners += [[voter] for voter in alike] if are_several else [alike]
+    return learners
 
 
 def _letters_of(sitting: Round, voters: list[str]) -> dict[str, str]:

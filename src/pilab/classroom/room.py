@@ -8,7 +8,13 @@ from pathlib import Path
 
 from pilab.base.processes import scratch_folder
 from pilab.base.storage import write_whole
-from pilab.classroom.folder import ADDRESS_FILE, last_used, open_class, sole_use_of
+from pilab.classroom.folder import (
+    ADDRESS_FILE,
+    LONG_GAP_SECONDS,
+    last_used,
+    open_class,
+    sole_use_of,
+)
 from pilab.classroom.handout import handing_out
 from pilab.classroom.keys import keys_of
 from pilab.classroom.polls import polls_in
@@ -20,8 +26,6 @@ from pilab.course.exercises import exercises_in
 from pilab.learn.own_course import course_to_serve
 from pilab.publish.render.markdown import Renderer
 from pilab.publish.site.build import build_site
-
-LONG_GAP_SECONDS = 8 * 3600
 
 
 @contextmanager

@@ -96,8 +96,11 @@ def place_to_join(
         if not (joined := membership_of(workspace)):
             raise UsageError("To join a class, give both: --class DIR --name 'Your name'")
         place = place or joined.place
-    if name is not None:
-        checked_name(name)
+    if name is not None and checked_name(name).casefold() == "your name":
+        raise UsageError(
+            "'Your name' is only an example, so your instructor would not know who you are.",
+            "Type the line again, with your own name between the quotes.",
+        )
     checked_seat(seat or "")
     return checked_class(place)
 

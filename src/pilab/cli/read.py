@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -38,7 +39,7 @@ def command(
     # The third word is the address by which the learner's computer has reached this one.
     reached_at = os.environ.get("SSH_CONNECTION", "").split()[2:3]
     has_browser = not reached_at and has_desktop()
-    if not has_browser and (server := class_server(workspace)):
+    if not has_browser and (server := class_server(workspace, page)):
         say(f"Open this in your browser: {server}/{page}")
         return
     from pilab.publish.site.build import build_site
@@ -71,12 +72,13 @@ def has_desktop() -> bool:
     return has_display and "WSL_DISTRO_NAME" not in os.environ
 
 
-def class_server(workspace: Path) -> str | None:
-    """The address of the class's server, if it is running. It has the pages ready."""
+def class_server(workspace: Path, page: str) -> str | None:
+    """The address of the class's server, if it is running and has the page up to date."""
     with suppress(PilabError):
         if membership := membership_of(workspace):
             address = membership.server_address()
-            ask(address, "", "poll")
+            if not ask(address, "", f"has/{quote(page)}").get("has"):
+                return None
             server = address.partition("/join/")[0]
             # A server on this very machine may be known here by a name that only works here.
             if not server.startswith(("http://127.", "http://localhost", "http://[::1]")):

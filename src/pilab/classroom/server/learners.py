@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from flask import Blueprint, Response, abort, g, jsonify, make_response, request, send_file
+from werkzeug.security import safe_join
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.records import typed
@@ -74,6 +75,12 @@ def learner_routes(served: ServedClass) -> Blueprint:
     @routes.get("/edition")
     def edition() -> Response:
         return jsonify(edition=served.handout.edition())
+
+    @routes.get("/has/<path:page>")
+    def has(page: str) -> Response:
+        """Whether the site has this page as it is now. The site is built once, at the start."""
+        exists = os.path.isfile(safe_join(str(served.site), page) or "")
+        return jsonify(has=exists and not served.handout.is_corrected)
 
     @routes.get("/course.zip")
     def course() -> Response:

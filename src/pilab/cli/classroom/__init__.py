@@ -54,7 +54,12 @@ def command(
     from pilab.classroom.folder import open_class
     from pilab.classroom.reports import read_class
     from pilab.classroom.rounds import read_room
-    from pilab.cli.classroom.earlier import offer_new_class, put_earlier_class_away, what_it_holds
+    from pilab.cli.classroom.earlier import (
+        is_new_class_meant,
+        offer_new_class,
+        put_earlier_class_away,
+        what_it_holds,
+    )
     from pilab.cli.classroom.export import export_progress, export_votes
     from pilab.cli.classroom.report import show_class
     from pilab.publish.sources import chosen_material
@@ -71,7 +76,7 @@ def command(
     with chosen_material(course) as root:
         read = partial(read_class, folder, exercises_in(root), stuck_after, anonymous)
         open_class(folder)
-        if new_class:
+        if new_class and (not serve or is_new_class_meant(folder)):
             put_earlier_class_away(folder)
         if serve:
             from pilab.classroom.room import open_room

@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from pilab.base.text import counted
-from pilab.classroom.folder import last_used, report_files, start_new_class
+from pilab.classroom.folder import LONG_GAP_SECONDS, last_used, report_files, start_new_class
 from pilab.cli.terminal import as_typed, say
 
 EARLIER_CLASS_SECONDS = 14 * 24 * 3600  # A course that meets weekly is still one class.
@@ -19,6 +19,16 @@ def put_earlier_class_away(folder: Path) -> None:
     if kept := start_new_class(folder):
         place = shlex.quote(as_typed(kept))
         say(f"The earlier class is kept whole. To see it: pilab class {place}")
+
+
+def is_new_class_meant(folder: Path) -> bool:
+    """Ask if the class may still be going on, since a restart often repeats the morning's line."""
+    used = last_used(folder)
+    if used is None or time.time() - used > LONG_GAP_SECONDS or not sys.stdin.isatty():
+        return True
+    say(what_it_holds(folder), "yellow")
+    say("With --new-class, everyone must join again. Answer n to go on with this class.")
+    return typer.confirm("Put that class away, and start a new one?", default=False)
 
 
 def offer_new_class(folder: Path) -> None:
