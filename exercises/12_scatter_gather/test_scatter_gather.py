@@ -1,4 +1,4 @@
-from pilab.checks import counted, lookup, plain, seeded, whole_numbers
+from pilab.checks import counted, lookup, plain, rehearsed_calls, seeded, whole_numbers
 
 NUMBERS = [6, 7, 27, 97, 1, 871, 12]
 CLIMBS_PAST_63_BITS = 8_528_817_511
@@ -89,3 +89,14 @@ def test_other_lists_work_on_other_numbers_of_ranks(learner):
 
 def test_large_numbers_stay_exact(learner):
     compare(learner, 3, [([6, 7, CLIMBS_PAST_63_BITS],)], right_and_fair)
+
+
+def numbers_done(module, count, size):
+    def action(comm):
+        module.all_steps(comm, list(range(1, count + 1)) if comm.rank == 0 else None)
+
+    return sum(map(len, rehearsed_calls(module, "steps", size, action)))
+
+
+def test_no_number_is_lost_on_many_ranks(learner):
+    learner.expect_none_lost("all_steps on {} numbers".format, numbers_done, "number")

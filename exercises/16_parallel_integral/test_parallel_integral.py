@@ -1,8 +1,9 @@
 import numbers
+from types import SimpleNamespace
 
 import numpy as np
 
-from pilab.checks import brief, counted, lookup, same, seeded
+from pilab.checks import brief, counted, lookup, rehearsed_calls, same, seeded
 
 
 def watched(module, comm, a, b, strips):
@@ -96,3 +97,16 @@ def test_b_may_be_less_than_a(learner):
 
 def test_b_may_equal_a(learner):
     compare(learner, 3, [(2.0, 2.0, 4)], the_serial_area)
+
+
+def strips_done(module, strips, size):
+    curve = SimpleNamespace(f=lambda x: x**3)
+    calls = rehearsed_calls(
+        curve, "f", size, lambda comm: module.parallel_area(comm, curve.f, 1.0, 3.0, strips)
+    )
+    return sum(np.size(x) for mine in calls for (x,) in mine)
+
+
+def test_no_strip_is_lost_on_many_ranks(learner):
+    called = "parallel_area(comm, lambda x: x**3, 1.0, 3.0, {})".format
+    learner.expect_none_lost(called, strips_done, "strip")

@@ -1,4 +1,6 @@
-from pilab.checks import lookup, same, seeded, whole_numbers
+from types import SimpleNamespace
+
+from pilab.checks import lookup, rehearsed_calls, same, seeded, whole_numbers
 
 
 def search(module, comm, film):
@@ -98,3 +100,15 @@ def test_other_films_work_on_any_number_of_ranks(learner):
     films = [([[0, 0]],), *seeded(some_film, count=16, largest=7)]
     for ranks in (1, 2, 3):
         compare(learner, ranks, films, shared_fairly)
+
+
+def frames_loaded(module, frames, size):
+    film = SimpleNamespace(load=lambda number: [number])
+    calls = rehearsed_calls(
+        film, "load", size, lambda comm: module.brightest(comm, frames, film.load)
+    )
+    return sum(map(len, calls))
+
+
+def test_no_frame_is_lost_on_many_ranks(learner):
+    learner.expect_none_lost("brightest(comm, {}, load)".format, frames_loaded, "frame")

@@ -84,7 +84,8 @@ def test_the_rows_to_collect_may_be_any_view(learner):
         got.rule_out([np.vstack(by_memory), None], "the rows as they are given", BY_MEMORY)
         got.expect_equal(values_of(right), tolerance=0)
 
-    compare(learner, collect, [(2, (4, 3), layout) for layout in LAYOUTS[1:]], in_order)
+    for layout in LAYOUTS[1:]:
+        compare(learner, collect, [(2, (4, 3), layout)], in_order)
 
 
 def test_the_rows_are_not_pickled(learner):

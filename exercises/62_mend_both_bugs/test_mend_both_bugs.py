@@ -86,24 +86,14 @@ def test_step_1_the_shares_add_up_and_are_even(learner):
         result.expect(max(thrown) - min(thrown) <= 1, "shares within one of each other", cause, got)
 
 
-def shares_in_turn(module, _, samples, size):
+def darts_thrown(module, samples, size):
     estimate_pi = lookup(module, "estimate_pi")
     calls = rehearsed_calls(module, "count_hits", size, lambda comm: estimate_pi(comm, samples, 7))
-    return [sum(darts for _, darts in mine) for mine in calls]
+    return sum(darts for mine in calls for _, darts in mine)
 
 
 def test_step_1_no_dart_is_lost_on_many_ranks(learner):
-    def shares_of(samples, size):
-        called = f"estimate_pi(comm, {samples}, 7), as each of {size} ranks in turn, in a job"
-        result = learner.probe_on_ranks(1, called, shares_in_turn, samples, size)
-        return result, sum(result.value[0])
-
-    if shares_of(8, 7)[1] != 8:
-        return  # This answer needs real ranks to share its darts, and there are too few.
-    for samples, size in inexact_shares(25):
-        result, thrown = shares_of(samples, size)
-        got = f"shares that make {thrown}"
-        result.expect(thrown == samples, f"shares that make {samples}", INEXACT_SHARE, got)
+    learner.expect_none_lost("estimate_pi(comm, {}, 7)".format, darts_thrown, "dart")
 
 
 def test_step_2_each_rank_throws_darts_of_its_own(learner):

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from pilab.checks import (
     INEXACT_SHARE,
     LONG_RUN,
@@ -37,10 +39,10 @@ def called(samples, seed):
     return f"total_hits(comm, {samples:_}, {seed})"
 
 
-def blocks_alone(module, world, samples, size=None):
+def blocks_alone(module, world, samples):
     total_hits = lookup(module, "total_hits")
     calls = rehearsed_calls(
-        module, "block_hits", size or world.size, lambda comm: total_hits(comm, samples, 7)
+        module, "block_hits", world.size, lambda comm: total_hits(comm, samples, 7)
     )
     return [[int(block) for _, block, _ in mine] for mine in calls]
 
@@ -87,18 +89,12 @@ def test_step_1_the_shares_are_even(learner):
         result.expect(max(sizes) - min(sizes) <= 1, expected, cause, f"shares of {sizes} blocks")
 
 
-def test_step_1_no_block_is_lost_on_many_ranks(learner):
-    def thrown(blocks, size):
-        call = f"{called(blocks * BLOCK, 7)}, as each of {size} ranks in turn, in a job"
-        result = learner.probe_on_ranks(1, call, blocks_alone, blocks * BLOCK, size)
-        return result, sorted(block for share in result.value[0] for block in share)
+def blocks_thrown(module, blocks, size):
+    return sum(map(len, blocks_alone(module, SimpleNamespace(size=size), blocks * BLOCK)))
 
-    if thrown(2, 4)[1] != [0, 1]:
-        return  # This answer needs real ranks to share its blocks, and there are too few.
-    count, size = inexact_shares(22)[0]
-    result, blocks = thrown(count, size)
-    expected = f"each of the blocks 0 to {count - 1} on one rank"
-    result.expect(blocks == list(range(count)), expected, INEXACT_SHARE, f"the blocks {blocks}")
+
+def test_step_1_no_block_is_lost_on_many_ranks(learner):
+    learner.expect_none_lost(lambda blocks: called(blocks * BLOCK, 7), blocks_thrown, "block")
 
 
 def test_step_2_rank_0_returns_exactly_the_serial_hits(learner):

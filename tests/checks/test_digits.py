@@ -13,6 +13,7 @@ from pilab.checks import Result, lost_digits
         (np.int32(-1_294_967_296), 3e9, "32 bits"),
         (5, 2**64 + 5, "64 bits"),
         (2**24, 2**24 + 1, "float32"),
+        (2**53, 2**53 + 1, "a float, which holds about 16"),
     ],
 )
 def test_the_type_is_named(got, right, words):

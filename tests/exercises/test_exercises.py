@@ -87,6 +87,7 @@ def test_an_answer_gets_its_verdict(grader, exercise, answer, deserved, tmp_path
         ("same_scores", "id_before_the_seed.py", "the list [id, seed]"),
         ("independent_work", "empty_piece_counts.py", "An empty piece has no steps"),
         ("parallel_integral", "positive_width.py", "Only the sign is wrong."),
+        ("uneven_rows", "collects_in_memory_order.py", "in the order of their memory"),
         ("one_file", "numbers_for_bytes.py", "They must count bytes"),
         ("one_file", "counts_its_own_rows.py", "Count only the ranks before it."),
     ],

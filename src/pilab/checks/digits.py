@@ -38,6 +38,8 @@ def lost_digits(got: Any, right: Any) -> str:
     for bits in (64, 32, 16):
         if error % 2**bits == 0 and abs(got) < 2**bits and abs(right) >= 2 ** (bits - 1):
             return f"A number has grown too large for {bits} bits. {USE_PYTHONS_OWN}"
+    if got == float(right):
+        return f"The last digits are lost, as in a float, which holds about 16. {USE_PYTHONS_OWN}"
     if abs(right) > 2**24 and got == _as_float32(got) and abs(error) < abs(right) / 1000:
         return f"The last digits are lost, as in a float32, which holds about 7. {USE_PYTHONS_OWN}"
     return ""

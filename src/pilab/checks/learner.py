@@ -8,6 +8,7 @@ from typing import Any
 from pilab.base.text import counted
 from pilab.checks.cases import Case
 from pilab.checks.comparison import ReferenceCheck
+from pilab.checks.generators import INEXACT_SHARE, inexact_shares
 from pilab.checks.growth import Growth
 from pilab.checks.result import NOTHING_RETURNED, Result
 from pilab.checks.sandbox.arrival import orders_for
@@ -99,6 +100,25 @@ class Learner(Session):
         costs = (max(small.value), max(large.value)) if ranks else (small.value, large.value)
         both = replace(large, called=f"{large.called}, and the same with {sizes[0]:,}")
         return Growth(both, sizes, costs, unit)
+
+    def expect_none_lost(
+        self, called: Callable[[int], str], done: Callable[..., int], noun: str
+    ) -> None:
+        """Fail if pieces of work are lost or repeated on more ranks than a check can start.
+
+        The probe done(module, pieces, size) counts the pieces that `size` rehearsed ranks do.
+        """
+
+        def rehearse(pieces: int, size: int) -> Result:
+            call = f"{called(pieces)}, as each of {size} ranks in turn, in a job"
+            return self.probe_on_ranks(1, call, lambda module, _: done(module, pieces, size))
+
+        if any(rehearse(pieces, size).value != [pieces] for pieces, size in [(2, 4), (8, 7)]):
+            return  # This answer needs real ranks to share its work, so a rehearsal shows nothing.
+        for pieces, size in inexact_shares(25):
+            result = rehearse(pieces, size)
+            expected, got = (f"{counted(each, noun)} in all" for each in (pieces, *result.value))
+            result.expect(result.value == [pieces], expected, INEXACT_SHARE, got)
 
     def compare(
         self,
