@@ -237,7 +237,8 @@ def test_a_workspace_is_found_while_it_lacks_its_lessons_or_its_exercises(
     monkeypatch.chdir(workspace / "work")
     assert "0 of 2 solved" in pilab("list")
     shutil.rmtree(workspace / "exercises")
-    assert workspace_around(workspace / "work") == workspace
+    assert "01_count_hits is missing" in pilab("check", status=2)
+    assert "Missing" in pilab("check", "--all", status=1)
     shutil.rmtree(workspace / "lessons")
     assert workspace_around(workspace / "work") is None
 

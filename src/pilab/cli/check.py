@@ -68,9 +68,9 @@ def check_all(workspace: Path, grader: Grader) -> bool:
     say(f"\n{solved} of {len(exercises)} solved.", "bold")
     if solved < len(exercises):
         say("To see why one fails: pilab check NAME")
-    show_missing(missing_files(workspace))
+    show_missing(missing := missing_files(workspace))
     report_to_class(workspace)
-    return solved == len(exercises)
+    return solved == len(exercises) and not missing
 
 
 def check_solutions(exercises: list[Exercise], grader: Grader) -> bool:

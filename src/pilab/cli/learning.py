@@ -11,6 +11,7 @@ from pilab.base.errors import UsageError
 from pilab.cli.terminal import as_typed, complain, say
 from pilab.course.exercises import RESTORE, Exercise, find_exercise
 from pilab.course.syllabus import Syllabus, syllabus_of
+from pilab.learn.finding import missing_files
 from pilab.learn.progress import Progress, open_progress
 from pilab.learn.whereabouts import current_exercise
 
@@ -59,7 +60,10 @@ def exercise_in_hand(workspace: Path, name: str | None) -> Exercise | None:
     if name is not None:
         return find_exercise(workspace, name)
     with progress_of(workspace) as progress:
-        return current_exercise(syllabus_of(workspace), progress)
+        exercise = current_exercise(syllabus_of(workspace), progress)
+    if exercise is None and (missing := missing_files(workspace)):
+        raise UsageError(f"{as_typed(missing[0])} is missing.", RESTORE)
+    return exercise
 
 
 def exercise_meant(workspace: Path, name: str | None) -> Exercise:
