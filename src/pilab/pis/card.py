@@ -143,7 +143,7 @@ def _with(items: object, item: object) -> list[Any]:
 def _wired(settings: Settings, pi: Pi) -> Settings:
     """The switch leads nowhere else, so the wired port gets no gateway and Wi-Fi keeps its own."""
     network = {"version": 2, **(settings.get("network", settings) or {})}
-    if network["version"] != 2:
+    if str(network["version"]) != "2":
         raise TypeError("version 1 would ignore the address")
     port = {"dhcp4": False, "addresses": [f"{pi.address}/24"], "optional": True}
     return {"network": {**network, "ethernets": {**(network.get("ethernets") or {}), WIRED: port}}}
