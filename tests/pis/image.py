@@ -35,6 +35,8 @@ AS_ON_A_PI = {
     "RequiresMountsFor=/boot/firmware\n",
     # A guest can reach this address only through the tunnel that the set-up lends it.
     "etc/apt/sources.list": "deb [trusted=yes] http://127.0.0.1/ ./\n",
+    # Otherwise each question over ssh would start the administrator's own systemd again.
+    "var/lib/systemd/linger/admin": "",
     # Emulation is so slow that systemd would give up on services that are only starting.
     "etc/systemd/system.conf.d/patient.conf": "[Manager]\nDefaultTimeoutStartSec=900\n"
     "DefaultDeviceTimeoutSec=900\n",

@@ -36,8 +36,10 @@ def packages(found: FoundCluster, pi: Pi, proxy_port: int) -> Task | None:
         wanted += ["munge", "slurm-client", "slurmctld" if is_head else "slurmd"]
     if not (missing := " ".join(name for name in wanted if name not in survey.packages)):
         return None
+    # SYSTEMD_OFFLINE keeps the packages from starting their services. With no settings yet, slurmd
+    # would ask DNS for them until systemd gave up, and NFS would answer before the firewall.
     script = f"""\
-export DEBIAN_FRONTEND=noninteractive
+export DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1
 apt="apt-get -qq -o DPkg::Lock::Timeout=600 -o DPkg::Options::=--force-confold"
 for second in $(seq 120); do
     if ss -Hltn sport = :{proxy_port} | grep -q .; then
@@ -50,6 +52,7 @@ done
 dpkg --force-confold --configure --pending || true  # apt finishes what a run that was cut off left.
 $apt update
 $apt install --yes --fix-broken --no-install-recommends {missing}
+SYSTEMD_OFFLINE=0 systemctl daemon-reload
 """
     return Task("packages", f"Install {missing.replace(' ', ', ')}", script, holds="false")
 
