@@ -28,7 +28,9 @@ LESSON = "# Lesson 80: Ours\n\n**Time:** 5 minutes\n\nTake [the quiz](../docs/qu
 def course(tmp_path):
     files = {"lessons__80_ours.md": LESSON, "docs__quiz.md": "# Quiz\n\nPRIVATE-ANSWER\n"}
     by_editors = ["quiz.md~", "Quiz (1).md", "#quiz.md#", "instructor-guide.md.bak"]
-    for copy in [*by_editors, "quiz_old.md", "Copy of quiz.md", "quiz.txt", "old__quiz.md"]:
+    by_hand = ["quiz_old.md", "Copy of quiz.md", "quiz.txt", "old__quiz.md", "quiz__answers.md"]
+    respelled = ["instructor_guide.md", "Instructor's guide.txt", "LessonNotes.md"]
+    for copy in [*by_editors, *by_hand, *respelled]:
         files[f"docs__{copy}"] = "PRIVATE"
     folder = write_course(tmp_path / "ours", "lessons = [80]", code__data_txt="1", **files)
     (folder / "code").mkdir(exist_ok=True)

@@ -232,7 +232,8 @@ def find_exercise(root: Path, wanted: str) -> Exercise:
     """The exercise with this number, name or path, or the only one whose name holds it."""
     exercises = exercise_folders(root)
     if found := _matching(exercises, wanted):
-        if not found.solutions.is_dir() and not (root / "solutions").is_dir():
+        is_answered = found.solutions.is_dir() or (root / "solutions").is_dir()
+        if found.page.exists() and not is_answered:
             raise UsageError(
                 f"{found.name} is not part of this workspace's course, so pilab cannot check it.",
                 "Your files in it are safe. `pilab list` shows this course's exercises. If it is "

@@ -1,5 +1,6 @@
 """Finds the teaching material that came with this copy of pilab."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,12 +31,17 @@ def materials_of(workspace: Path) -> list[Path]:
 def is_instructor_only(place: Path) -> bool:
     """Whether this place in the material is one of those pages, or is named after one.
 
-    Copies get such names as quiz.md~, quiz_old.md, old/quiz.md and "Copy of quiz.txt".
+    Copies get such names as quiz.md~, quiz/answers.md, lesson_notes.md and "Copy of quiz.txt".
     """
+    name = _letters(place.as_posix())
     return any(
-        place.is_relative_to(page.parent) and page.stem in place.name.lower()
+        place.is_relative_to(page.parent) and _letters(page.stem) in name
         for page in INSTRUCTOR_ONLY
     )
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"'s|[-_ .]", "", name.lower()).replace("instructors", "instructor")
 
 
 def instructors_files(root: Path) -> set[Path]:
