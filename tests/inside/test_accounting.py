@@ -27,7 +27,7 @@ from pilab.inside.profile.shares import line_timings, shared_out
 from pilab.inside.profile.watcher import Watcher
 from tests.support.profiles import line
 
-JOB = Job("job.py", [], "/work", 1, traced=True)
+JOB = Job("job.py", [], "/project", 1, traced=True)
 LINE = line(1)
 IMPORTING = CodeLine("<frozen importlib._bootstrap>", "_find_and_load", 1)
 

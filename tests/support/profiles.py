@@ -34,7 +34,7 @@ def by_line(rows):
 
 
 def line(number):
-    return CodeLine("/work/job.py", "<module>", number)
+    return CodeLine("/project/job.py", "<module>", number)
 
 
 def made_up_rank(number, seconds=1.0, machine="one", started=100.0, **fields):
@@ -44,7 +44,7 @@ def made_up_rank(number, seconds=1.0, machine="one", started=100.0, **fields):
 
 
 def made_up_summary(ranks, stopped_by=""):
-    job = Job("job.py", [], "/work", len(ranks))
+    job = Job("job.py", [], "/project", len(ranks))
     return Summary(job, ranks, end=JobEnd(stopped_by=stopped_by))
 
 

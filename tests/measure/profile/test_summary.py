@@ -101,7 +101,7 @@ def sampled_rank(number, *samples, **fields):
 
 @pytest.fixture
 def alone():
-    inner = CodeLine("/work/job.py", "step", 2)
+    inner = CodeLine("/project/job.py", "step", 2)
     rank = sampled_rank(
         0,
         ((LIBRARY, line(1)), "import", 1, 1),
@@ -133,7 +133,7 @@ def in_library(function, file="solver/core.py"):
 
 
 def own(function, number):
-    return CodeLine("/work/job.py", function, number)
+    return CodeLine("/project/job.py", function, number)
 
 
 def listed_functions(summary):
@@ -151,7 +151,7 @@ def listed_functions(summary):
 def test_the_function_that_a_line_called_is_named_and_not_its_wrapper(source, wrappers):
     stack = (LIBRARY, in_library("Grid.refine", "solver/grid.py"), *wrappers, line(1))
     summary = made_up_summary([sampled_rank(0, (stack, "work", 2, 2))])
-    summary = replace(summary, sources=Sources({"/work/job.py": [source]}))
+    summary = replace(summary, sources=Sources({"/project/job.py": [source]}))
     assert ReportLayout(summary).lines().rows[0].below == (
         "100.0% of the run in Grid.refine (solver/grid.py), including 100.0% in solve itself"
     )

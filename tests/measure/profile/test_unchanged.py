@@ -68,7 +68,7 @@ def test_code_with_line_ends_does_the_same(more_names):
 
 def test_a_large_package_does_not_use_up_the_line_ends_of_the_users_files():
     ends, large = LineEnds(), "#" * MOST_BYTES
-    files = ["/env/site-packages/a.py", "/env/site-packages/b.py", "/work/job.py"]
+    files = ["/env/site-packages/a.py", "/env/site-packages/b.py", "/project/job.py"]
     codes = [compile(large, file, "exec") for file in files]
     assert [ends.added_to(code, large) is not code for code in codes] == [True, False, True]
 
