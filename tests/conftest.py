@@ -12,8 +12,9 @@ from pilab.course.named_courses import course_folder
 from pilab.learn.workspace import init_workspace
 
 os.environ["PATH"] = tool_environment()["PATH"]
-# A shell starts background jobs deaf to Ctrl-C, and the children under test would inherit that.
+# `&` and nohup start a job deaf to these, and the children under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.hookimpl(tryfirst=True)
