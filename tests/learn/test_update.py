@@ -142,6 +142,18 @@ def test_a_faulty_course_makes_no_workspace(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_a_first_init_that_was_killed_at_once_remembers_its_course(tmp_path, course, monkeypatch):
+    def stop(workspace, *_):
+        shutil.copytree(workspace, tmp_path / "killed")  # A kill leaves no time to tidy up.
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("pilab.learn.workspace.stage_course", stop)
+        init_workspace(tmp_path / "new", course)
+    init_workspace(tmp_path / "killed")
+    assert [path.name for path in tmp_path.glob("killed/lessons/[0-9]*.md")] == ["80_ours.md"]
+
+
 def test_a_full_disk_changes_nothing(taught, course, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -11,7 +11,7 @@ from pilab.course.exercises import Exercise
 from pilab.course.material import material_root, source_files
 from pilab.course.named_courses import name_of_course
 from pilab.course.overlay.settings import FILE
-from pilab.learn.course_origin import CourseOrigin
+from pilab.learn.course_origin import ORIGIN_FORMAT, RECORD, CourseOrigin
 from pilab.learn.manifest import KEPT, MANIFEST, STATE, manifest_of, refuse_newer
 from pilab.learn.own_course import Download, StagedCourse, stage_course
 from pilab.learn.update import STAGE, Changes, update_files
@@ -35,7 +35,11 @@ def init_workspace(
         refuse_newer(workspace, manifest)
         shutil.rmtree(stage, ignore_errors=True)
         stage.mkdir()
+        is_first = not ((workspace / MANIFEST).exists() or (workspace / RECORD).exists())
         try:
+            if is_first and isinstance(course, Path):
+                # This goes first, so that after a kill plain `pilab init` still gives this course.
+                ORIGIN_FORMAT.write(workspace / RECORD, CourseOrigin(name_of_course(course)))
             if leave_course:
                 staged = StagedCourse(CourseOrigin(declined=True))
             else:
@@ -47,6 +51,8 @@ def init_workspace(
             raise
         finally:
             shutil.rmtree(stage, ignore_errors=True)
+            if is_first and not (workspace / MANIFEST).exists():
+                (workspace / RECORD).unlink(missing_ok=True)
             if is_new and not (workspace / MANIFEST).exists():
                 with suppress(OSError):
                     (workspace / LOCK).unlink()
