@@ -152,6 +152,20 @@ def test_the_list_fits_a_terminal_wherever_the_learner_is(
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_pages_in_another_encoding_are_named_and_stop_no_exercise(half_day, pilab, encoding):
+    before, first = syllabus_of(half_day), find_exercise(half_day, "1")
+    pages = [half_day / "lessons/index.md", *half_day.glob("lessons/0[13]_*.md"), first.page]
+    for page in pages:
+        page.write_bytes(f"{page.read_text()}\nCafé\n".encode(encoding, "replace"))
+    (half_day / "lessons/09_away.md").symlink_to("nowhere")
+    assert syllabus_of(half_day) == before
+    listed = pilab("list")
+    assert "you are here" in listed and "\ufffd" not in listed
+    assert all(f"{page.name} is not UTF-8" in listed for page in pages)
+    assert "hint 1 of" in pilab("hint")
+
+
 def test_read_opens_a_lesson_with_its_answers_folded(half_day, pilab, monkeypatch):
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
     monkeypatch.setenv("DISPLAY", ":9")

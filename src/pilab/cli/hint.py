@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from pilab.cli.learning import Name, exercise_meant, show_mishaps
+from pilab.cli.learning import Name, exercise_meant, show_mishaps, title_of
 from pilab.cli.terminal import paragraph, say
 from pilab.cli.updates import current_workspace
 from pilab.learn.hints import reveal_hint
@@ -13,10 +13,10 @@ def command(name: Name = None) -> None:
     """Show one more hint for an exercise."""
     workspace = current_workspace()
     exercise = exercise_meant(workspace, name)
-    total = len(exercise.hints())
+    title, total = title_of(exercise), len(exercise.hints())
     hints, progress = reveal_hint(workspace, exercise)
     for number, hint in enumerate(hints, 1):
-        say(f"{exercise.title}: hint {number} of {total}", "bold")
+        say(f"{title}: hint {number} of {total}", "bold")
         show_markdown(hint)
     show_mishaps(progress)
     if len(hints) < total:

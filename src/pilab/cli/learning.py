@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from pilab.base.errors import UsageError
+from pilab.base.errors import PilabError, UsageError
 from pilab.cli.terminal import as_typed, complain, say
+from pilab.course.document import read_document
 from pilab.course.exercises import RESTORE, Exercise, find_exercise
 from pilab.course.syllabus import Syllabus, syllabus_of
 from pilab.learn.finding import missing_files
@@ -72,13 +73,22 @@ def exercise_meant(workspace: Path, name: str | None) -> Exercise:
     raise UsageError(FINISHED, "Name the one that you mean: `pilab list --all` shows them.")
 
 
+def title_of(page: Exercise | Path) -> str:
+    """If the page cannot be read, this says why and gives its name, so that the command goes on."""
+    try:
+        return (read_document(page) if isinstance(page, Path) else page).title
+    except PilabError as error:
+        complain(f"Note: {error}")
+        return page.name
+
+
 def title_and_place(exercise: Exercise, syllabus: Syllabus) -> str:
     """The place is an ordinal, so that nobody takes it for the number of the exercise's folder."""
     if not (stage := syllabus.stage_of(exercise)):
-        return f"{exercise.title} (an extra)"
+        return f"{title_of(exercise)} (an extra)"
     place = stage.exercises.index(exercise) + 1
     ending = "th" if 11 <= place % 100 <= 13 else ENDINGS.get(place % 10, "th")
-    return f"{exercise.title} ({place}{ending} of {len(stage.exercises)})"
+    return f"{title_of(exercise)} ({place}{ending} of {len(stage.exercises)})"
 
 
 def show_kept(copy: Path | None) -> None:

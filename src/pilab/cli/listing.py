@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from pilab.cli.learning import progress_of, show_missing
+from pilab.cli.learning import progress_of, show_missing, title_of
 from pilab.cli.terminal import say
 from pilab.cli.updates import current_workspace
+from pilab.course.document import number_in
 from pilab.course.exercises import Exercise
-from pilab.course.model import Course
+from pilab.course.lessons import INDEX, lesson_paths
 from pilab.course.syllabus import Syllabus, syllabus_of
 from pilab.learn.finding import missing_files
 from pilab.learn.progress import Progress
@@ -25,7 +26,11 @@ def command(
 ) -> None:
     """Show your course's exercises, and where you are."""
     workspace = current_workspace()
-    course, syllabus = Course(workspace), syllabus_of(workspace)
+    syllabus = syllabus_of(workspace)
+    # A learner's copy of a lesson comes after the lesson itself.
+    lessons = {number_in(path.name): path for path in reversed(lesson_paths(workspace))}
+    if (workspace / INDEX).is_file():
+        title_of(workspace / INDEX)  # This names a fault that would garble a stage's title.
     with progress_of(workspace) as progress:
         here = current_exercise(syllabus, progress)
     if every:
@@ -37,7 +42,7 @@ def command(
     solved = sum(progress.of(each).solved for each in counted)
     say(f"{title}: {solved} of {len(counted)} solved.\n", "bold")
     for number, group in itertools.groupby(shown, lambda each: each.lesson_number):
-        lesson = course.lessons[number].title if number in course.lessons else "not in your course"
+        lesson = title_of(lessons[number]) if number in lessons else "not in your course"
         say(f"Lesson {number:02}: {lesson}", "bold")
         for exercise in group:
             show_row(exercise, syllabus, progress, exercise == here)
@@ -67,5 +72,5 @@ def show_row(exercise: Exercise, syllabus: Syllabus, progress: Progress, is_here
         note = "<- you are here"
     elif not syllabus.stage_of(exercise):
         note = "stretch" if exercise.is_stretch else "extra"
-    row = f"  {state:7}{exercise.title:29} {exercise.topic:22} {note}"
+    row = f"  {state:7}{title_of(exercise):29} {exercise.topic:22} {note}"
     say(row.rstrip(), style)

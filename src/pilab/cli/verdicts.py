@@ -4,7 +4,14 @@ import textwrap
 from pathlib import Path
 
 from pilab.base.errors import NewerRecord, PilabError
-from pilab.cli.learning import FINISHED, progress_of, show_mishaps, show_missing, title_and_place
+from pilab.cli.learning import (
+    FINISHED,
+    progress_of,
+    show_mishaps,
+    show_missing,
+    title_and_place,
+    title_of,
+)
 from pilab.cli.terminal import as_typed, complain, say
 from pilab.course.exercises import Exercise
 from pilab.course.syllabus import Syllabus, syllabus_of
@@ -91,7 +98,7 @@ def show_finished(syllabus: Syllabus, progress: Progress) -> None:
 
 def show_extra(extras: list[Exercise], progress: Progress) -> None:
     if extra := next((each for each in extras if not progress.of(each).solved), None):
-        say(f"If you have time, an extra: {extra.title}, in {as_typed(extra.page)}")
+        say(f"If you have time, an extra: {title_of(extra)}, in {as_typed(extra.page)}")
 
 
 def show_where_to_edit(exercise: Exercise, checks: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pilab.base.errors import PilabError
-from pilab.base.reading import read_text, refuse_odd_spaces
+from pilab.base.reading import BadText, read_text, refuse_odd_spaces
 from pilab.course.links import targets_in
 from pilab.course.structure import Block, Heading, Part, structure_of
 
@@ -122,6 +122,17 @@ class Document:
 
 def read_document(path: Path) -> Document:
     return Document(path, read_text(path))
+
+
+def skim_document(path: Path) -> Document:
+    """The page for its links and marks, which are ASCII. Its words may be garbled: show none.
+
+    So a page that was saved in another encoding keeps its place in the course, and stops nothing.
+    """
+    try:
+        return read_document(path)
+    except BadText:
+        return Document(path, path.read_bytes().replace(b"\0", b"").decode(errors="replace"))
 
 
 def split_title(heading: str) -> tuple[str, str]:

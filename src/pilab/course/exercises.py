@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.reading import read_text
-from pilab.course.document import Document, number_in, read_document
+from pilab.course.document import Document, number_in, read_document, skim_document
 from pilab.course.lessons import lesson_paths
 from pilab.course.material import FOLDERS, files_under, materials_of, source_files
 
@@ -43,6 +43,10 @@ class Exercise:
     def task(self) -> Document:
         return Document(self.page, read_text(self._page_to_read()))
 
+    @cached_property
+    def _marks(self) -> Document:
+        return skim_document(self._page_to_read())
+
     def _page_to_read(self) -> Path:
         """pilab's own page stands in for a deleted one, so that the exercise keeps its place."""
         if self.page.is_file():
@@ -63,7 +67,7 @@ class Exercise:
     def lesson(self) -> str:
         """The name of its lesson, such as NN_topic."""
         example = "**Lesson:** [Title](../../lessons/01_topic.md)"
-        return self.task.stated(r"\*\*Lesson:\*\* .*?lessons/([0-9]{2}_[\w-]+)\.md", example)
+        return self._marks.stated(r"\*\*Lesson:\*\* .*?lessons/([0-9]{2}_[\w-]+)\.md", example)
 
     @property
     def lesson_number(self) -> int:
@@ -71,7 +75,7 @@ class Exercise:
 
     @property
     def is_stretch(self) -> bool:
-        return re.search(r"\*\*Stretch\*\*", self.task.text, re.IGNORECASE) is not None
+        return re.search(r"\*\*Stretch\*\*", self._marks.text, re.IGNORECASE) is not None
 
     @property
     def checks(self) -> Path:
@@ -201,7 +205,7 @@ def exercises_in(root: Path) -> list[Exercise]:
     That is by lesson, and within a lesson as its text links to them. One that has no page or no
     solution is left out: `Exercise.missing` names what it lacks.
     """
-    lessons = {path.stem: read_text(path) for path in lesson_paths(root)}
+    lessons = {path.stem: skim_document(path).text for path in lesson_paths(root)}
     places = {}
     for exercise in exercise_folders(root):
         with suppress(PilabError):

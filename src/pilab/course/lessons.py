@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pilab.base.reading import read_text
-from pilab.course.document import PREDICT, Document, Section, number_in, read_document
+from pilab.course.document import PREDICT, Document, Section, number_in, skim_document
 from pilab.course.links import targets_in
 from pilab.course.questions import Question, questions_of
 
@@ -74,9 +74,9 @@ def read_lesson(path: Path) -> Lesson:
 
 def lesson_paths(root: Path) -> list[Path]:
     """The lessons' files, as lessons/index.md lists them. Any others follow, by number."""
-    listed = read_document(root / INDEX).listed() if (root / INDEX).is_file() else []
+    listed = skim_document(root / INDEX).listed() if (root / INDEX).is_file() else []
     places = {path.name: place for place, path in enumerate(listed)}
-    paths = sorted(root.glob("lessons/[0-9][0-9]_*.md"))
+    paths = sorted(filter(Path.is_file, root.glob("lessons/[0-9][0-9]_*.md")))
     return sorted(paths, key=lambda path: places.get(path.name, len(listed)))
 
 

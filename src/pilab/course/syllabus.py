@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pilab.course.document import read_document
+from pilab.course.document import skim_document
 from pilab.course.exercises import Exercise, exercises_in
 from pilab.course.lessons import INDEX
 
@@ -42,7 +42,7 @@ class Syllabus:
 def syllabus_of(root: Path) -> Syllabus:
     """If the index links to no exercise, all but the stretch ones are planned."""
     exercises = exercises_in(root)
-    text = read_document(root / INDEX).text if (root / INDEX).is_file() else ""
+    text = skim_document(root / INDEX).text if (root / INDEX).is_file() else ""
     stages = []
     for section in re.split(r"^#+ ", text, flags=re.MULTILINE):
         rows = "\n".join(re.findall(r"^ *\|.*", section, re.MULTILINE))
