@@ -44,6 +44,14 @@ def test_no_link_to_what_was_left_out_is_broken(root):
     assert not [name for name in site.files if re.match(r"(lessons|slides)/0[346]_", name)]
 
 
+def test_a_stock_link_names_no_heading_that_the_courses_own_page_lacks(tmp_path):
+    files = {"docs__lesson-notes.md": "# Ours\n", "docs__ours.md": "[x](lesson-notes.md#typo)\n"}
+    with composed(write_course(tmp_path, "lessons = [0]", **files)) as course:
+        guide = (course.root / "docs/instructor-guide.md").read_text()
+        assert "(lesson-notes.md)" in guide and "lesson-notes.md#" not in guide
+        assert "#typo" in (course.root / "docs/ours.md").read_text()
+
+
 def test_lessons_job_scripts_and_checks_use_the_sites_names(root):
     lesson = lessons_in(root)[-1].text
     assert "--host red:2,green:1" in lesson and "srun --partition=teach --account=ws42" in lesson

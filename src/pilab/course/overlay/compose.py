@@ -92,7 +92,7 @@ def compose(folder: Path, root: Path) -> ComposedCourse:
     for place in sources.keys() - left_out:
         (root / place).parent.mkdir(parents=True, exist_ok=True)
         _copy(sources[place], root / place)
-    _fix_links(root, {root / place for place in left_out}, lessons)
+    _fix_links(root, {root / place for place in left_out}, lessons, own)
     _use_site_names(root, settings.cluster, own)
     (root / "exercises").mkdir(exist_ok=True)
     add_exercise_links(root)
@@ -145,7 +145,7 @@ def _starters(own: Sources) -> Sources:
     return {place: source for place, source in starters.items() if place not in own}
 
 
-def _fix_links(root: Path, left_out: set[Path], lessons: dict[int, str]) -> None:
+def _fix_links(root: Path, left_out: set[Path], lessons: dict[int, str], own: Sources) -> None:
     """A link to a lesson that was replaced follows it. One to anything left out becomes text."""
     moved: dict[Path, Path | None] = dict.fromkeys(left_out)
     for path in left_out:
@@ -154,8 +154,19 @@ def _fix_links(root: Path, left_out: set[Path], lessons: dict[int, str]) -> None
             moved[path] = successor if successor.exists() else None
         elif not path.parent.exists():
             moved[path.parent] = None
+    # A stock page's link leads to the top of a page that the course has written anew.
+    rewritten = {root / place: root / place for place in own if _lacks_stock_headings(place, own)}
     for page in root.rglob("*.md"):
-        write_whole(page, retarget(read_text(page), page, moved).encode())
+        targets = moved if page.relative_to(root) in own else {**rewritten, **moved}
+        write_whole(page, retarget(read_text(page), page, targets).encode())
+
+
+def _lacks_stock_headings(place: Path, own: Sources) -> bool:
+    stock = material_root() / place
+    if place.suffix != ".md" or not stock.is_file():
+        return False
+    before, now = ({h.slug for h in read_document(path).headings} for path in (stock, own[place]))
+    return not before <= now
 
 
 def _use_site_names(root: Path, cluster: SiteCluster, own: Sources) -> None:
