@@ -136,6 +136,12 @@ def test_the_page_replaces_its_own_kind_and_keeps_a_copy_of_a_users(run):
     assert run("comm.Barrier()", ranks=1, output="verified").kept is None
 
 
+def test_a_request_that_an_object_finishes_as_python_ends_is_no_error(run):
+    text = "class Halo:\n    def __del__(self): self.request.wait()\n"
+    text += "halo = Halo(); halo.request = comm.isend(1, 0); comm.recv(source=0)"
+    assert [finding.severity for finding in run(text, ranks=1).findings] == ["warning"]
+
+
 def test_a_loop_is_folded(run):
     verified = run("for n in range(3000): comm.sendrecv(1, 1 - comm.rank, n); comm.Barrier()")
     shapes = verified.picture.shapes

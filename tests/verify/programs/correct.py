@@ -177,6 +177,36 @@ def a_loop_stops_before_the_pending_part(comm):
     return MPI.Request.Waitall(requests), views
 
 
+def comprehensions_keep_off_the_pending_part(comm):
+    row, other = np.ones(4), np.ones(4)
+    request, by_number = comm.Ibcast(row[-1:]), {0: row}
+    kept = [row[i] for i in range(3)], [row.sum() for _ in range(0)]
+    kept += [row[i] for i in range(4) if i < 3], [row.sum() for row in (other,)]
+    kept += [key + 1 for key in by_number], any(row[i] for i in range(4))
+    kept += ([[row[i] for i in range(1)] for i in range(4)],)
+    later = (row[i] for i in range(4))
+    return request.Wait(), kept, sum(later)
+
+
+def a_line_only_seems_to_read(comm):
+    global spare
+    spare = inbox = current = np.zeros(2)
+    request, pair = comm.Ibcast(inbox), [inbox, np.ones(2)]
+    assert inbox.size == 2, f"{inbox} has the wrong size"
+    total = (current := pair[1]).sum() + current.sum()
+
+    def swap():
+        pair.reverse()
+        return 1
+
+    class Defaults:
+        spare = np.ones(2)
+        total = spare.sum()
+
+    total += swap() * pair[0].sum()
+    return request.Wait(), total
+
+
 def a_thread_receives(comm):
     left, right = neighbours(comm)
 

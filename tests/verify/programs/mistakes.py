@@ -181,6 +181,22 @@ def a_loop_begins_too_soon(comm):
     request.Wait()
 
 
+def a_comprehension_reads_the_halo(comm):
+    """error receive_buffer_used"""
+    row = np.zeros(5)
+    request = comm.Ibcast(row[-1:])  # here
+    means = [(row[i - 1] + row[i + 1]) / 2 for i in range(1, len(row) - 1)]  # here
+    return request.Wait(), means
+
+
+def a_generator_is_summed_too_soon(comm):
+    """error receive_buffer_used"""
+    inbox = np.zeros(2)
+    request = comm.Ibcast(inbox)  # here
+    total = sum(value * value for value in inbox)  # here
+    return request.Wait(), total
+
+
 def one_inbox_for_two_arrays(comm):
     """error receive_buffer_used"""
     inbox = np.zeros(2)

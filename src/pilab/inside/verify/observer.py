@@ -26,6 +26,7 @@ from pilab.inside.verify.events import (
 from pilab.inside.verify.loans import Loan, Loans
 from pilab.inside.verify.operations import PICKLED, Operations, Work
 from pilab.inside.verify.sites import Sites
+from pilab.inside.verify.syntax import defines
 
 
 @dataclass(slots=True, eq=False)
@@ -80,7 +81,9 @@ class Observer:
         self._loans.finish()
         for each in self._requests.values():
             if each.active and each.operations and each.request:  # Compiled code may have waited.
-                self.note(BrokenRule("never_finished", [each.site]))
+                # A `__del__` may yet wait as Python ends, so that is no surer than a library.
+                is_sure = each.site.direct and not defines(each.site.file, "__del__")
+                self.note(BrokenRule("never_finished", [each.site._replace(direct=is_sure)]))
                 each.active = False
 
     def let_be(self) -> bool:

@@ -47,6 +47,12 @@ def statements_in(file: str) -> Mapping[int, ast.stmt | None]:
     return found
 
 
+@functools.cache
+def defines(file: str, function: str) -> bool:
+    nodes = ast.walk(tree_of(file))
+    return any(isinstance(node, ast.FunctionDef) and node.name == function for node in nodes)
+
+
 def own_parts(statement: ast.stmt) -> list[ast.expr]:
     """List the expressions of a statement, without those of the block beneath it."""
     return [part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr)]
@@ -77,6 +83,8 @@ def _value(node: ast.expr | None, frame: FrameType) -> Any:
             return value
         case ast.Name(name):
             code = frame.f_code
+            if not code.co_flags & inspect.CO_OPTIMIZED and frame.f_locals is not frame.f_globals:
+                raise Unknown  # The body of a class has names of its own.
             is_local = name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
             scopes = [frame.f_locals] if is_local else [frame.f_globals, frame.f_builtins]
             return next((scope for scope in scopes if name in scope), {})[name]
@@ -92,6 +100,21 @@ def _value(node: ast.expr | None, frame: FrameType) -> Any:
             return -_whole(_value(operand, frame))
         case ast.BinOp(left, sign, right):
             return _ARITHMETIC[type(sign)](*(_whole(_value(n, frame)) for n in (left, right)))
+        case ast.Call(function, arguments, []):
+            return _call(_value(function, frame), [_value(each, frame) for each in arguments])
+    raise Unknown
+
+
+def is_sequence(value: Any) -> bool:
+    """Say whether a loop over the value takes the items that indexes give."""
+    return type(value) in (list, tuple, range) or is_array(value)
+
+
+def _call(function: Any, arguments: list[Any]) -> Any:
+    if function is range:
+        return range(*map(_whole, arguments))
+    if function is len and is_sequence(arguments[0]):
+        return len(arguments[0])
     raise Unknown
 
 
@@ -115,7 +138,7 @@ def _attribute(owner: Any, name: str) -> Any:
 
 
 def _item(container: Any, index: Any) -> Any:
-    if type(container) in (list, tuple, dict) and type(index) in (int, str, slice):
+    if type(container) in (list, tuple, range, dict) and type(index) in (int, str, slice):
         return container[index]
     parts = index if type(index) is tuple else (index,)
     parts = tuple(p if p is None or p is ... or type(p) is slice else _whole(p) for p in parts)

@@ -5,14 +5,16 @@ Only what is sure to touch the numbers counts: to name an array, or to pass it o
 
 import array
 import ast
+import copy
 import functools
+import itertools
 import re
 import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
@@ -22,6 +24,7 @@ from pilab.inside.verify.sites import Sites
 from pilab.inside.verify.syntax import (
     Unknown,
     is_array,
+    is_sequence,
     name_called,
     own_parts,
     statements_in,
@@ -39,6 +42,7 @@ _READERS = re.compile(
     "|(h|v|column_)?stack|str|tile|to(bytes|file|list)|trapezoid|tuple|unique|var|vdot|where|copyto"
 )
 _CHANGERS = ("fill", "sort")
+_EXHAUSTERS = ("list", "max", "min", "set", "sorted", "sum", "tuple")  # of a generator
 
 
 def stretches_of(value: Any) -> list[Stretch]:
@@ -70,6 +74,7 @@ class _Use:
     through: ast.Call | None = None  # It does so only if this is one of NumPy's or Python's own.
     into: ast.expr | None = None  # It does so only if this is an array, and not a list of them.
     if_one_item: bool = False  # Indexing alone reads one item, but only names a slice.
+    over: ast.expr | None = None  # It does so only if this is a sequence, and not an empty one.
 
 
 @functools.cache
@@ -85,15 +90,46 @@ def _uses_in(statement: ast.stmt) -> list[_Use]:
         uses.append(_Use(statement.test))
     elif isinstance(statement, ast.For):
         uses.append(_first_item_of(statement.iter))
-    for part in own_parts(statement):
+    # An assertion's message is worked out only if it fails.
+    parts = [statement.test] if isinstance(statement, ast.Assert) else own_parts(statement)
+    for part in parts:
         uses += _uses_within(part)
-    return uses
+    # After a `:=`, a name no longer stands for what it did when the statement began.
+    nodes = [node for part in parts for node in ast.walk(part)]
+    rebound = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
+    return [use for use in uses if rebound.isdisjoint(_names_in(use.operand, use.over))]
+
+
+def _names_in(*nodes: ast.expr | None) -> set[str]:
+    parts = [part for node in nodes if node for part in ast.walk(node)]
+    return {part.id for part in parts if isinstance(part, ast.Name)}
 
 
 def _first_item_of(looped_over: ast.expr) -> _Use:
     """A loop may be left early, so only its first item is sure to be read."""
     first = ast.Subscript(looped_over, ast.Constant(0), ast.Load())
     return _Use(first, into=looped_over, if_one_item=True)
+
+
+@dataclass
+class _Replacer(ast.NodeTransformer):
+    name: str
+    value: ast.expr
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self.value if node.id == self.name else node
+
+
+def _uses_at_both_ends(node: ast.expr, loops: list[ast.comprehension]) -> Iterator[_Use]:
+    """Yield the uses in a plain comprehension's first and last turn, which is where a halo lies."""
+    (loop, *inner), parts = loops, list(ast.iter_child_nodes(node))[: -len(loops)]
+    if inner or loop.ifs or not isinstance(loop.target, ast.Name):
+        return
+    for part, end in itertools.product(parts, (0, -1)):
+        if not any(isinstance(each, ast.comprehension) for each in ast.walk(part)):
+            item = ast.Subscript(loop.iter, ast.Constant(end), ast.Load())
+            turn = _Replacer(loop.target.id, item).visit(copy.deepcopy(part))
+            yield from (replace(use, over=loop.iter) for use in _uses_within(turn))
 
 
 def _uses_within(node: ast.expr) -> Iterator[_Use]:
@@ -111,6 +147,10 @@ def _uses_within(node: ast.expr) -> Iterator[_Use]:
         case ast.ListComp(_, loops) | ast.SetComp(_, loops) | ast.DictComp(_, _, loops):
             parts = [loops[0].iter]
             yield _first_item_of(loops[0].iter)
+            yield from _uses_at_both_ends(node, loops)
+        case ast.Call(ast.Name(name), [ast.GeneratorExp(_, loops) as inner]) if name in _EXHAUSTERS:
+            yield _first_item_of(loops[0].iter)
+            yield from _uses_at_both_ends(inner, loops)
         case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
             parts = parts[:2]
             yield from map(_Use, parts)
@@ -150,6 +190,8 @@ def _reads_its_arguments(call: ast.Call, frame: FrameType) -> bool:
 
 
 def _operand_of(use: _Use, frame: FrameType) -> Any:
+    if use.over and not _has_items(value_of(use.over, frame)):
+        return None
     if use.through and not _reads_its_arguments(use.through, frame):
         return None
     if use.into and not _holds_numbers(value_of(use.into, frame)):
@@ -159,6 +201,10 @@ def _operand_of(use: _Use, frame: FrameType) -> Any:
     if is_listed and is_array(value) and value.ndim > 1:  # Its rows are only named.
         return None
     return None if use.if_one_item and not (is_array(value) and value.ndim == 0) else value
+
+
+def _has_items(value: Any) -> bool:
+    return is_sequence(value) and bool(value.size if is_array(value) else value)
 
 
 def _holds_numbers(value: Any) -> bool:
@@ -237,6 +283,7 @@ class UseWatcher:
             self._frames[frame] = _Followed(statement, self._look(statement, followed, frame))
         if event == "return":
             del self._frames[frame]
+            self._look_again(frame.f_back)
         self._lines_left -= 1
         if not self._lines_left:
             self.stop()
@@ -249,13 +296,21 @@ class UseWatcher:
         if statement is None or self._looks[statement] > MOST_LOOKS:
             return []
         self._looks[statement] += 1
-        uses = _uses_in(statement)
         if isinstance(statement, ast.For):  # What it loops over is worked out only once.
             last_line = before.statement.lineno if before.statement else statement.lineno
             if last_line >= statement.lineno:
                 return []
+        return self._touches(statement, frame)
+
+    def _look_again(self, frame: FrameType | None) -> None:
+        """A function that the statement called may have given its names to other arrays."""
+        if frame and (caller := self._frames.get(frame)) and caller.statement and caller.touches:
+            still = self._touches(caller.statement, frame)
+            caller.touches = [touch for touch in caller.touches if touch in still]
+
+    def _touches(self, statement: ast.stmt, frame: FrameType) -> list[tuple[Any, CodeSite, bool]]:
         touches = []
-        for use in uses:
+        for use in _uses_in(statement):
             with suppress(Unknown):
                 for loan in self._touched(_operand_of(use, frame)):
                     site = CodeSite(frame.f_code.co_filename, statement.lineno)
