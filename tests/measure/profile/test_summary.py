@@ -230,6 +230,14 @@ def test_work_that_would_be_uneven_on_a_quiet_machine_is_still_called_so():
     assert "rank 1 on node1 worked for 3.000 s" in two_ranks(processor=3, core_wait=1).verdict()[0]
 
 
+def test_the_error_in_a_long_wait_for_a_core_is_not_called_uneven_work():
+    work = (line(1),), "work", 9, 0.2
+    ranks = [sampled_rank(rank, work, core_wait=wait) for rank, wait in enumerate([8.8, 8.6])]
+    calls = [Traffic(RecordedCall(line(2), "Barrier"), 1, 0, 0)]
+    (verdict,) = made_up_summary([replace(rank, traffic=calls) for rank in ranks]).verdict()
+    assert verdict.startswith("So this run cannot show")
+
+
 def test_a_flame_box_is_as_wide_as_its_samples_and_lies_under_its_caller():
     main, a, b = (CodeLine("job.py", name, 1) for name in ("main", "a", "b"))
     boxes = flame_boxes({(main, b, a): 20, (main, a): 50, (main,): 25, (main, b): 5})
