@@ -142,6 +142,11 @@ def test_a_request_that_an_object_finishes_as_python_ends_is_no_error(run):
     assert [finding.severity for finding in run(text, ranks=1).findings] == ["warning"]
 
 
+def test_a_death_that_prints_nothing_is_explained(run):
+    (finding,) = run("import os; os.kill(os.getpid(), 9)", ranks=1).findings
+    assert "lack of memory" in finding.message and "above" not in finding.message
+
+
 def test_a_loop_is_folded(run):
     verified = run("for n in range(3000): comm.sendrecv(1, 1 - comm.rank, n); comm.Barrier()")
     shapes = verified.picture.shapes

@@ -1,6 +1,7 @@
 """Runs a command that starts ranks, and leaves nothing of them behind, however they end."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -99,6 +100,15 @@ def require_room_for_mpi() -> None:
     for folder in (Path(os.environ.get("TMPDIR") or "/tmp"), Path("/dev/shm")):
         if folder.is_dir():
             require_room(folder)
+
+
+def killed_by(status: int) -> str:
+    """Explain a negative status. With no launcher and no shell, nothing else has done so."""
+    causes = {
+        -signal.SIGKILL: "It was killed, most often for lack of memory.",
+        -signal.SIGSEGV: "It crashed in compiled code (a segmentation fault).",
+    }
+    return causes.get(status, "")
 
 
 def end_quietly(child: subprocess.Popen[bytes], python: Python = OWN_PYTHON) -> None:

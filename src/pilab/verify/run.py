@@ -16,7 +16,7 @@ from pilab.base.storage import require_folder
 from pilab.base.text import counted, ranks_named
 from pilab.inside.verify.rank import Trial
 from pilab.mpi.hosts import Host, allocated_hosts
-from pilab.mpi.jobs import require_shared
+from pilab.mpi.jobs import killed_by, require_shared
 from pilab.mpi.programs import check_script, file_of_module, rank_count
 from pilab.mpi.remote import require_reachable
 from pilab.verify.findings import Finding, RankLine, has_error, on
@@ -164,6 +164,8 @@ def _endings(run: ObservedRun, launch: Launch) -> Iterator[Finding]:
     elif run.status:
         happened = f"The job died with status {run.status}, before {named} had ended."
         fix = "See any message above. If MPI could not start, `pilab doctor` tells you more."
+        if cause := killed_by(run.status):
+            happened, fix = f"{happened} {cause}", "Make it work without pilab first."
         yield Finding("program_failed", "error", happened, unchecked, fix, tuple(places))
 
 

@@ -33,7 +33,13 @@ from pilab.inside.profile.unsaved import failure_to_save
 from pilab.measure.profile.loading import RecordReader, load_sources, save_end
 from pilab.measure.profile.model import JobEnd, StopReason, failure_of, files_named
 from pilab.mpi.hosts import Host
-from pilab.mpi.jobs import end_quietly, require_room_for_mpi, require_shared, running_ranks
+from pilab.mpi.jobs import (
+    end_quietly,
+    killed_by,
+    require_room_for_mpi,
+    require_shared,
+    running_ranks,
+)
 from pilab.mpi.launch import find_launcher, launch_command, launch_environment
 from pilab.mpi.threads import ThreadLimit, one_thread_each
 
@@ -181,6 +187,8 @@ def _explain_end(
             "`pilab doctor` with the same hosts tells you more.",
         )
     early = f"The job ended early, with status {status}: see any message above."
+    if cause := killed_by(status):
+        early = f"The job ended early. {cause}"
     if not ranks:
         raise PilabError(
             early,
