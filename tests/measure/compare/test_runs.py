@@ -35,6 +35,12 @@ def test_a_command_that_reads_its_input_gets_none():
     assert same.result == ["done"]
 
 
+def test_results_that_differ_only_in_bytes_that_are_not_utf_8_differ():
+    TimedCommand("A", r"printf 'caf\351'", same=(same := SameResult(".+"))).run()
+    with pytest.raises(PilabError, match="results differ"):
+        TimedCommand("B", r"printf 'caf\350'", same=same).run()
+
+
 @pytest.mark.parametrize(
     ("command", "told"),
     [
