@@ -13,7 +13,7 @@ from typing import IO, Annotated
 import msgspec
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import Waited, scratch_folder, tail, wait_for
+from pilab.base.processes import Waited, require_room, scratch_folder, tail, wait_for
 from pilab.base.pythons import OWN_PYTHON, Python
 from pilab.base.text import last_lines
 from pilab.measure.compare.same_file import SameFile
@@ -21,7 +21,7 @@ from pilab.measure.compare.same_result import SameResult
 from pilab.measure.compare.shell import ending, hidden_failure, in_bash
 from pilab.measure.compare.starter import under_starter
 from pilab.measure.compare.tree import held_bytes, left_running, members
-from pilab.measure.output import TOO_MUCH, is_too_much, require_room
+from pilab.measure.output import TOO_MUCH, is_too_much
 from pilab.measure.python_names import with_python_names
 from pilab.mpi.jobs import running_ranks
 from pilab.mpi.launch import launch_environment
