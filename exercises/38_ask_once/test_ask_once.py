@@ -121,11 +121,12 @@ def test_each_route_is_planned_once(learner):
 
 
 def routes_planned(module):
-    parcels = [(f"D{number}", "Ash", "small") for number in range(5000)] * 2
+    parcels = [(f"D{number}", "Ash", "small") for number in range(20_000)] * 2
     return sum(question != "prices" for question in questions(module, parcels))
 
 
 def test_no_route_is_forgotten(learner):
-    count = learner.probe("delivery_costs on 5,000 routes, and then the same again", routes_planned)
-    cause = "Routes are forgotten when there are many. lru_cache keeps only 128, by default."
-    count.expect(count.value == 5000, "5,000 calls of road_km", cause, f"{count.value:,} calls")
+    called = "delivery_costs on 20,000 routes, and then the same again"
+    count = learner.probe(called, routes_planned)
+    cause = "Routes are forgotten when there are many. lru_cache needs maxsize=None to keep all."
+    count.expect(count.value == 20_000, "20,000 calls of road_km", cause, f"{count.value:,} calls")

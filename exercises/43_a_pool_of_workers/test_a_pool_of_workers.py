@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pilab.checks import Meeting, Sendable, lookup, real_numbers, seeded, started_by, wait_until
 
+WATCHED = 7  # designs: so few that a fixed chunksize of 4 leaves one of three workers idle
+
 
 def best_by(module, score, designs, workers):
     with started_by("fork", module) as copy:
@@ -68,13 +70,13 @@ def who_scored(module, workers):
             time.sleep(0.005)  # so that one worker does not take every design
             return design
 
-        best_by(module, score, list(range(12)), workers)
+        best_by(module, score, list(range(WATCHED)), workers)
         scorers = [int(pid) for pid in log.read_text().split()]
         return len(set(scorers) - {os.getpid()}), meeting.together(), len(scorers)
 
 
 def watched(learner, workers):
-    called = f"best_design(score, list(range(12)), {workers}), watching score"
+    called = f"best_design(score, list(range({WATCHED})), {workers}), watching score"
     return learner.probe(called, who_scored, workers, seconds=6)
 
 
@@ -96,8 +98,8 @@ def test_the_workers_are_processes_that_run_at_the_same_time(learner):
 def test_each_design_is_scored_once(learner):
     seen = watched(learner, 2)
     calls = seen.value[2]
-    cause = "Keep the scores that the workers return, and use those." if calls > 12 else ""
-    seen.expect(calls == 12, "12 calls of score", cause, f"{calls} calls")
+    cause = "Keep the scores that the workers return, and use those." if calls > WATCHED else ""
+    seen.expect(calls == WATCHED, f"{WATCHED} calls of score", cause, f"{calls} calls")
 
 
 def best_when_the_first_is_slow(module, designs):

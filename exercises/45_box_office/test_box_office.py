@@ -1,5 +1,6 @@
 import itertools
 import sys
+from contextlib import suppress
 
 from pilab.checks import Turns, cut_short, fresh_copy, lookup, seeded
 
@@ -86,6 +87,25 @@ def test_a_failed_payment_sells_nothing_and_blocks_nobody(learner):
     after.expect_equal((True, {"Hamlet": 2}))
 
 
+def after_an_unknown_show(module, name):
+    seats, turns = {"Hamlet": 3}, Turns(module.__file__, [sys.maxsize])
+    with turns.with_polite_locks():
+        copy = fresh_copy(module)
+
+        def mistaken():
+            with suppress(KeyError):
+                lookup(copy, name)(seats, "Hamlte", 1)
+
+        return turns.run(mistaken, lambda: lookup(copy, "sell")(seats, "Hamlet", 1))[1]
+
+
+def test_an_unknown_show_blocks_nobody(learner):
+    for name in ("sell", "give_back"):
+        called = f"with seats = {{'Hamlet': 3}}, thread A calls {name}(seats, 'Hamlte', 1), which "
+        called += f"raises KeyError; then B calls {typed(('sell', 1))}. B's result"
+        learner.probe(called, after_an_unknown_show, name).expect_equal(True)
+
+
 def at_once(module, free, calls, steps):
     """The results of two calls and the seats left, the payments, the pauses and any timeout."""
     turns = Turns(module.__file__, steps)
@@ -169,3 +189,34 @@ def test_no_sale_and_no_return_is_lost(learner):
     expect_no_race(learner, 9, [("give_back", 3), ("sell", 2)], ([None, True], 10))
     calls = [("sell", 2), ("give_back", 1)]
     expect_no_race(learner, 1, calls, ([False, None], 2), ([True, None], 0))
+
+
+def during_a_failed_payment(module):
+    """B's result and the seats left, if thread A is paused inside a payment that then fails."""
+    seats, turns = {"Hamlet": 1}, Turns(module.__file__, [sys.maxsize])
+    with turns.with_polite_locks():
+        copy = fresh_copy(module)
+        sell, working_bank = lookup(copy, "sell"), lookup(copy, "take_payment")
+
+        def sell_with(failing_bank):
+            def slow_bank(count):
+                copy.take_payment = working_bank
+                turns.give_way()
+                failing_bank(count)
+
+            copy.take_payment = slow_bank
+            sell(seats, "Hamlet", 1)
+
+        _, sold = turns.run(
+            lambda: cut_short(sell_with, working_bank, calls=0), lambda: sell(seats, "Hamlet", 1)
+        )
+    return sold, seats
+
+
+def test_a_failed_payment_costs_no_other_visitor_a_seat(learner):
+    called = f"with 1 seat free, threads A and B call {typed(('sell', 1))}. B starts during A's "
+    called += "take_payment, which then raises an error. B's result, and the seats"
+    after = learner.probe(called, during_a_failed_payment)
+    cause = "B is refused a seat that A never bought. Hold the lock during the payment too."
+    after.rule_out((False, {"Hamlet": 1}), "(True, {'Hamlet': 0})", cause)
+    after.expect_equal((True, {"Hamlet": 0}))

@@ -79,7 +79,8 @@ def what_differs(mine, theirs):
     if theirs.startswith("Distance") or is_of_a_station:
         return (
             "Does every trip get the same stations as before, and are they ranked as before? "
-            "The Earth is not flat, and two stations can be equally near, or almost equally near."
+            "The Earth is not flat. Two stations can have the same name, or be equally near, "
+            "or almost equally near."
         )
     return ""
 
@@ -101,6 +102,7 @@ def test_unusual_trips_give_the_same_report(learner):
         [],
         [trip(), trip("bk1", later=59, seconds=900)],
         [trip(later=59), trip(later=60)],
+        [trip(), trip(later=0.5)],
         [trip(), trip("BK2", later=86_400), trip(seconds=900)],
         [trip(seconds=59), trip(seconds=60)],
         [trip(seconds=86_401), trip(seconds=86_400)],

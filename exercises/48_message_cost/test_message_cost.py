@@ -26,6 +26,14 @@ def test_one_disturbed_trip_changes_nothing(learner):
     result.expect_equal((2.0, 200.0))
 
 
+def test_the_line_may_start_below_zero(learner):
+    result = learner.call("link_of", [(1000, 2.0), (2000, 6.0)])
+    cause = "Measured times can give a latency below 0. Return it as the line gives it."
+    for changed in (0.0, 1.0):
+        result.rule_out([changed, 500.0], "(-1.0, 500.0)", cause)
+    result.expect_equal((-1.0, 500.0))
+
+
 def some_trips(random, size):
     sizes = random.sample([0, 8, 64, 900, 1000, 80_000, 10**7], 2 + size % 3)
     unit = random.choice([1e-3, 7e-8])

@@ -82,6 +82,9 @@ def test_small_changes_do_not_add_up(learner):
     changes = [[[0.75, 0.75], [0.0, 0.0]], [[0.75], [0.0]]]
     cause = "No cell changed by 1, but their sum did. With no `op`, allreduce adds."
     compare(learner, [(changes, 1.0, 9)], 2, cause)
+    table = [[[0.75, 0.75], [0.75, 0.75]], [[0.0, 0.0], [0.0, 0.0]]]
+    cause = "No cell changed by 1, but a row or a column did in all. Judge each cell alone."
+    compare(learner, [([table, table], 1.0, 9)], 2, cause)
 
 
 def test_a_change_may_be_very_near_the_tolerance(learner):

@@ -7,9 +7,10 @@ MARK = 0.125  # a step gives only multiples of 0.25
 
 
 def one_step(module, comm, heights):
-    """`observed` is the share of the rows needing no halo that has been computed.
+    """`observed` is the share of the inner rows computed, and whether an outer own row is.
 
-    Once they all are, their cells in one column are marked. Computing them again wipes the marks.
+    Once all the inner rows are, their cells in one column are marked. Computing them again
+    wipes the marks.
     """
     shape = (heights[comm.rank % len(heights)] + 2, WIDTH)
     old, new = np.random.default_rng(comm.rank).integers(1, 999, shape) * 1.0, np.zeros(shape)
@@ -27,7 +28,7 @@ def one_step(module, comm, heights):
         read_early |= np.isnan(new[1:-1, 1:-1]).any()
         if not marked and np.array_equal(inner, finished):
             inner[:], marked = finished + MARK, True
-        return np.count_nonzero(inner) / max(1, len(inner))
+        return np.count_nonzero(inner) / max(1, len(inner)), bool(new[[1, -2], 1].any())
 
     return strictly(module, comm, action, len(heights), computed)
 
@@ -82,18 +83,20 @@ def overlapped(result, right, heights):
     same_rows(result, right, heights)
     for rank, conduct in enumerate(result.value):
         for call in conduct.calls:
-            name, when = (
-                call.name.lower(),
-                f"on rank {rank}, with {call.observed:.0%} of the inner rows computed",
-            )
+            name, (inner, outer) = call.name.lower(), call.observed
+            when = f"on rank {rank}, with {inner:.0%} of the inner rows computed"
             if name.startswith("i"):
                 expected = "every message started before the inner rows are computed"
                 cause = "A message that starts after the work cannot travel during the work."
-                result.expect(call.observed == 0, expected, cause, f"{call.name} {when}")
+                result.expect(inner == 0, expected, cause, f"{call.name} {when}")
             elif not name.startswith("test"):
                 expected = "no waiting until the rows that need no halo are in `new`"
                 cause = f"{call.name} waits, and there is work that could be done first."
-                result.expect(call.observed == 1, expected, cause, f"{call.name} {when}")
+                result.expect(inner == 1, expected, cause, f"{call.name} {when}")
+            if name.startswith("wait") and 0 < rank < len(heights) - 1:  # An edge needs no message.
+                expected = "the task's order: wait for all the messages, then compute those rows"
+                got = f"{call.name} on rank {rank}, after its first or last own row was computed"
+                result.expect(not outer, expected, got=got)
         started = any(call.name.lower().startswith("i") for call in conduct.calls)
         result.expect(started, "messages started with Irecv and Isend", got=f"none on rank {rank}")
         _, done_twice, _ = conduct.value
