@@ -28,8 +28,8 @@ LIKELY_CAUSES = {
     "UnboundLocalError": "A variable is set in one branch of an `if`, and used after another.",
     "ModuleNotFoundError": "The import is misspelled, or names a package or file that is not "
     "installed. An answer needs only what its starter and its page mention.",
-    "LockNeverReleased": "A lock was taken and never released. Is there a `return` between "
-    "acquire() and release()? `with lock:` releases the lock however the block ends.",
+    "LockNeverReleased": "A lock was taken and never released. Is there a `return` or an error "
+    "between acquire() and release()? `with lock:` releases the lock however the block ends.",
     "RecursionError": "A function calls itself and never reaches the case that stops it.",
     "IndexError": "An index is past the end. The last of n items is number n - 1.",
     "TypeError": "A value is not of the kind that this line needs (None, perhaps), "
@@ -49,7 +49,7 @@ CAUSES_BY_MESSAGE = {
     "(?i)message truncated": "The message has more bytes than the room made for it. With arrays, "
     "compare their lengths and dtypes. irecv has room for 32 kB; recv takes any size.",
     "not contiguous": "A column, or another view with gaps, cannot be a buffer. "
-    "Send a copy, and receive into an array of its own.",
+    "Give MPI a copy, made with .copy(). To receive, use an array of its own.",
     "name 'profile'": "@profile needs `from line_profiler import profile` at the top of the file.",
     "GlobalProfiler.__call__": "Write @profile with no brackets after it.",
     "truth value of an array": "`if`, `and`, `or` and Python's own max() and min() test one "
