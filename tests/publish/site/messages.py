@@ -14,6 +14,19 @@ PASTED = {
     ],
     "'pi_helpers'": ["ModuleNotFoundError: No module named 'mpi_guard'"],
     "name ... is not defined": ["NameError: name 'np' is not defined. Did you mean: 'n'?"],
+    "'NoneType'": [
+        "TypeError: object of type 'NoneType' has no len()",
+        "TypeError: unsupported operand type(s) for *: 'int' and 'NoneType'",
+        "TypeError: 'NoneType' object is not subscriptable",
+    ],
+    "IndentationError": ["IndentationError: unexpected indent"],
+    "as an integer": ["TypeError: 'float' object cannot be interpreted as an integer"],
+    "truth value": [
+        "ValueError: The truth value of an array with more than one element is ambiguous. "
+        "Use a.any() or a.all()"
+    ],
+    "from scatter": ["ValueError: expecting 2 items, got 3"],
+    "Killed, and nothing else": ["Killed"],
     "non-breaking space": ["SyntaxError: invalid non-printable character U+00A0"],
     "externally-managed": ["error: externally-managed-environment"],
     "not inside a pilab workspace": [

@@ -101,6 +101,7 @@ def test_search_takes_punctuation_and_markup_as_text(tab):
 
 def test_a_term_leads_to_its_place_in_the_glossary_and_then_to_its_lesson(tab):
     search_on(tab, "index.html")
+    assert tab.run(PASTE, "speedup")[0][1].endswith("glossary.html#term-speed-up")
     for typed in ("deadlock", "Deadlocks"):
         first, *others = [address for _, address in tab.run(PASTE, typed)]
         assert first.endswith("glossary.html#term-deadlock")
@@ -139,6 +140,13 @@ def test_a_pasted_error_leads_to_its_row_of_the_troubleshooting_page(tab):
     tab.press("Enter")
     at(tab, "Troubleshooting")
     assert "Undervoltage" in tab.seen("tr:target")[0]
+
+
+def test_everyday_words_alone_match_no_remedy(tab):
+    search_on(tab, "index.html")
+    tab.run(PASTE, "ValueError: this is not a zebra")  # The table has `is a package`.
+    assert "most like your message" not in tab.seen("dialog [role=status]")[0]
+    assert "NoneType" not in tab.run(PASTE, "TypeError: 'int' object is not iterable")[0][0]
 
 
 def test_every_message_in_the_table_is_found_amid_a_readers_own_words(tab):

@@ -7,7 +7,7 @@ const MOST_CHARACTERS = 20000;
 const MOST_WORDS = 12; // A longer query was pasted, and no section holds all of it.
 const REACH = 3; // A message's words may have this many of the reader's between them, less one.
 const ENOUGH_OF_A_MESSAGE = 0.6;
-const RARE = 0.02; // The share of sections below which one word can identify a message.
+const RARE = 0.02; // Words identify a message if under this share of sections would hold them by chance.
 
 // The words that are the same for every reader: no folders, numbers or punctuation.
 function stableWords(text) {
@@ -59,8 +59,9 @@ class Finder {
     return forms.find((form) => form !== word && form.length > 2 && this.sections.has(form)) ?? word;
   }
 
+  // The words are run together, so that "speedup" finds "speed-up".
   asTerm(text) {
-    return text.toLowerCase().trim().split(/[\s-]+/).map((word) => this.singular(word)).join(" ");
+    return text.toLowerCase().trim().split(/[\s-]+/).map((word) => this.singular(word)).join("");
   }
 
   find(typed) {
@@ -108,7 +109,7 @@ class Finder {
       const found = message.filter(isThere);
       const enough = Math.max(found.length / message.length, this.weight(found) / this.weight(message));
       if (enough < ENOUGH_OF_A_MESSAGE) continue;
-      identified ||= found.length > 1 || this.share(found[0]) < RARE;
+      identified ||= this.weight(found) > -Math.log(RARE);
       message.forEach((word, at) => (isThere(word, at) ? held : lacking).add(word));
     }
     const missing = [...lacking].filter((word) => !held.has(word));
