@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = HERE.parents[1] / "code/lesson14/two_ways.py"
-WIDTH = 640  # narrow, so that the labels are large once it fills a projector
+WIDTH = 520  # narrow, so that the labels are over 24 pixels high on a slide
 TITLE = 42  # pixels at the top, which hold only the command
 
 with tempfile.TemporaryDirectory() as scratch:
@@ -25,7 +25,12 @@ with tempfile.TemporaryDirectory() as scratch:
             subprocess.run(record.split(), cwd=folder, check=True)
         finally:
             job.terminate()
-    height = re.search(r'height="(\d+)"', (folder / "flame.svg").read_text())[1]
+    graph = (folder / "flame.svg").read_text()
+    height = re.search(r'height="(\d+)"', graph)[1]
+    # A label that is cut keeps its function's name, and paler boxes let black be read on red.
+    graph = graph.replace("truncate_text_right = false", "truncate_text_right = true")
+    graph = graph.replace("</style>", "#frames rect { fill-opacity: 0.55 }</style>")
+    (folder / "flame.svg").write_text(graph)
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
