@@ -127,7 +127,7 @@ class Guests:
     def __init__(self):
         self.on = {}
 
-    def start(self, name, clock="utc"):
+    def start(self, name):
         number = int(read_description(FILE).pi_named(name).address.rpartition(".")[2])
         tap = f"tap{number}"
         if tap not in must("ip", "-n", SPACE, "link"):
@@ -136,7 +136,7 @@ class Guests:
         kernel_line = "root=/dev/vda rw console=ttyAMA0 net.ifnames=0 mitigations=off"
         kernel_line += " quiet systemd.show_status=error systemd.ssh_auto=no udev.event_timeout=900"
         options = f"""-M virt -cpu cortex-a72 -smp 1 -m {2048 if name == "head" else 1024}
-            -rtc base={clock} -display none -serial file:{name}.console -device virtio-rng-pci
+            -display none -serial file:{name}.console -device virtio-rng-pci
             -drive if=none,id=d,file={name}.qcow2,cache=unsafe -device virtio-blk-pci,drive=d
             -drive if=none,id=c,file={name}.card,format=raw -device virtio-blk-pci,drive=c
             -netdev tap,id=n,ifname={tap},script=no,downscript=no

@@ -111,11 +111,12 @@ def test_a_first_set_up_that_is_killed_half_way_goes_on(guests):
 
 def test_a_cold_start_with_the_nodes_first_and_their_clocks_a_year_out(guests, prepared):
     guests.go_back("set-up")
-    year = time.gmtime().tm_year
-    guests.start("node01", clock=f"{year + 1}-12-01")
-    guests.start("node02", clock=f"{year - 1}-01-01")
-    guests.wait_for_ssh("node01", "node02")
-    assert ssh("node01", "date +%Y").stdout.strip() == str(year + 1)
+    for name in ALL[1:]:
+        guests.start(name)
+    guests.wait_for_ssh(*ALL[1:])
+    # This follows the boot, at which fake-hwclock would undo a wrong hardware clock.
+    as_root("node01", "date -s '1 year'")
+    as_root("node02", "date -s '1 year ago'")
     guests.start("head")
     guests.wait_for_ssh("head")
     until(lambda: ssh("head", "sinfo -h -t idle -o %D,%t").stdout.strip() == "2,idle")
