@@ -25,9 +25,11 @@ from tests.pis.guests import (
     FILE,
     INSIDE,
     NOW,
+    SPACE,
     Guests,
     as_learner,
     as_root,
+    must,
     new_card,
     pis,
     pis_command,
@@ -120,10 +122,13 @@ def test_a_cold_start_with_the_nodes_first_and_their_clocks_a_year_out(guests, p
     guests.start("head")
     guests.wait_for_ssh("head")
     until(lambda: ssh("head", "sinfo -h -t idle -o %D,%t").stdout.strip() == "2,idle")
-    said = as_learner(seats()[0], "srun --nodes=2 sh -c 'test -e lessons/index.md && date +%s'")
-    assert [abs(int(line) - time.time()) < 600 for line in said.split()] == [True, True]
+    asking = "srun --nodes=2 sh -c 'test -e lessons/index.md && date +%s' && date +%s"
+    *nodes, head = map(int, as_learner(seats()[0], asking).split())
+    assert [abs(node - head) < 120 for node in nodes] == [True, True]
     until(lambda: ssh("head", "curl -fs http://127.0.0.1:8000/class").returncode == 0)
     assert len(re.findall(r" up +idle", pis("status"))) == 2
+    assert READY in pis("setup", "--yes")  # The head's clock stood still while it was off.
+    assert abs(int(ssh("head", "date +%s").stdout) - time.time()) < 240
 
 
 def test_a_second_run_changes_nothing(cluster):
@@ -198,6 +203,16 @@ def test_everyones_first_job_goes_before_anyones_second(cluster):
     as_learner(patient, f"{submit}other")
     queue = as_root("head", "squeue --noheader --sort=-p --format=%j; scancel --partition=pi")
     assert queue.split() == ["first", "other", "second"]
+
+
+def test_a_node_whose_cable_was_out_comes_back_by_itself(cluster):
+    def is_in_state(state):
+        return ssh("head", "sinfo -h -n node02 -o %t").stdout.startswith(state)
+
+    must("ip", "-n", SPACE, "link", "set", "tap12", "down")
+    until(lambda: is_in_state("down"))
+    must("ip", "-n", SPACE, "link", "set", "tap12", "up")
+    until(lambda: is_in_state("idle"), seconds=240)
 
 
 def test_a_node_is_lost_in_mid_job_and_replaced(cluster):

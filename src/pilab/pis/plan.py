@@ -27,6 +27,7 @@ def due_rounds(found: FoundCluster, material: Material, proxy_port: int) -> list
     served = workspaces(found, found.cluster.head)
     kinds: list[Callable[[FoundCluster, Pi], Task | None]] = [
         system.clock,
+        system.follow_clock,
         partial(system.packages, proxy_port=proxy_port),
         system.firewall,
         system.names,

@@ -88,7 +88,7 @@ def ask_doctor(engine: "Engine", found: FoundCluster) -> Finished:
     nodes = ",".join(pi.name for pi in engine.pis if pi != head)
     doctor = f". {VENV}/bin/activate && cd pilab && pilab doctor --timeout {DOCTOR_SECONDS // 6}"
     script = f"""\
-for attempt in $(seq 30); do
+for attempt in $(seq 60); do
     sinfo --noheader --nodes={nodes} --format=%t | grep -q '[*]\\|unk\\|down' || break
     sleep 2
 done

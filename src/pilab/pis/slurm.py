@@ -8,6 +8,7 @@ from pilab.pis.description import Pi
 from pilab.pis.found import FoundCluster
 from pilab.pis.places import MUNGE_KEY, SHARED, UNITS
 from pilab.pis.survey import Hardware
+from pilab.pis.system import WAIT_FOR_TIME
 from pilab.pis.tasks import PlacedFile, Task, active, restart, settings_file
 
 SLURM_CONF = "/etc/slurm/slurm.conf"
@@ -34,7 +35,20 @@ PartitionName=DEFAULT DefaultTime=10
 """
 KEEP_TRYING = "[Unit]\nStartLimitIntervalSec=0\n\n[Service]\nRestart=on-failure\nRestartSec=5\n"
 # A node that started before the head takes no job until it has the head's time and the homes.
-WAIT_FOR_HEAD = f"ExecStartPre=/usr/bin/chronyc waitsync 30 1 0 2\nExecStartPre=/bin/ls {SHARED}/\n"
+WAIT_FOR_HEAD = f"ExecStartPre={WAIT_FOR_TIME}\nExecStartPre=/bin/ls {SHARED}/\n"
+# After a loose cable or a jump of the clock, Slurm would leave a node down for many minutes.
+REJOIN = """\
+[Unit]
+Description=Report to Slurm again when it has given this node up
+
+[Service]
+ExecStart=/bin/sh -c 'while sleep 20; do \\
+    sinfo --noheader --nodes=%l --states=down --format=%%E 2>&1 | grep -q "Not responding" && \\
+    systemctl try-restart slurmd; done'
+
+[Install]
+WantedBy=multi-user.target
+"""
 
 
 def slurm(found: FoundCluster, pi: Pi) -> Task | None:
@@ -61,7 +75,11 @@ def slurm(found: FoundCluster, pi: Pi) -> Task | None:
     else:
         says = "Join the site's own Slurm, with the head's settings"
         files[SLURM_CONF] = PlacedFile(found.head.slurm_conf.encode())
-    return Task("slurm", says, restart("munge", daemon), files, active("munge", daemon))
+    units = ["munge", daemon]
+    if not is_head:
+        files[f"{UNITS}/pilab-rejoin.service"] = settings_file(REJOIN)
+        units.append("pilab-rejoin")
+    return Task("slurm", says, restart(*units), files, active(*units))
 
 
 def _slurm_conf(found: FoundCluster) -> str:

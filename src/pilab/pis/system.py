@@ -13,6 +13,7 @@ HOSTS_FILES = ("/etc/hosts", "/etc/cloud/templates/hosts.debian.tmpl")
 PENALTIES_SINCE = (9, 8)  # An older sshd does not know the setting, and would not start.
 NFS_PORTS = (111, 2049)
 SLURM_PORTS = (6817, 6818)
+WAIT_FOR_TIME = "/usr/bin/chronyc waitsync 30 1 0 2"
 
 
 def clock(found: FoundCluster, pi: Pi) -> Task | None:
@@ -23,6 +24,15 @@ def clock(found: FoundCluster, pi: Pi) -> Task | None:
         return None
     script = f"date -s @$(($(date +%s) + {-survey.seconds_ahead}))"
     return Task("clock", "Set the clock by this machine's", script, holds="false")
+
+
+def follow_clock(found: FoundCluster, pi: Pi) -> Task | None:
+    """Left alone, chrony doubts a head whose clock has jumped, and meanwhile munge refuses it."""
+    head = found.cluster.head
+    if pi == head or not found.surveys[pi].tasks.get("time") or not clock(found, head):
+        return None
+    script = restart("chrony") + WAIT_FOR_TIME
+    return Task("follow", "Take the head's new time", script, holds="false")
 
 
 def packages(found: FoundCluster, pi: Pi, proxy_port: int) -> Task | None:
