@@ -245,6 +245,14 @@ def all_make_the_same_data_on_purpose(comm):
     comm.reduce(generator.rand(9)[comm.rank :: 3].sum())
 
 
+def a_dictionary_holds_the_buffers(comm):
+    ghosts = {(0, 1): np.zeros(2)}
+    stored = ghosts[0, 1]
+    comm.Ibcast(stored).Wait()
+    already_contiguous = np.ascontiguousarray(ghosts[0, 1])
+    comm.Bcast(already_contiguous)
+
+
 for function in list(globals().values()):
     if getattr(function, "__module__", "") == __name__:
         function(MPI.COMM_WORLD.Dup())

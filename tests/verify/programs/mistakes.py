@@ -258,6 +258,13 @@ def a_named_copy_is_never_put_back(comm):
     comm.Bcast(forgotten)  # here
 
 
+def a_named_list_index_is_never_put_back(comm):
+    """warning receive_into_temporary"""
+    table = np.zeros(4)
+    picked_out = table[[0, 2]]
+    comm.Bcast(picked_out)  # here
+
+
 def a_persistent_request_is_left(comm):
     """error request_never_finished"""
     if comm.rank == 0:

@@ -9,7 +9,14 @@ from types import FrameType
 from typing import Any
 
 from pilab.inside.verify.events import CodeSite, Rule
-from pilab.inside.verify.syntax import is_array, name_called, statements_in, tree_of
+from pilab.inside.verify.syntax import (
+    Unknown,
+    is_array,
+    name_called,
+    statements_in,
+    tree_of,
+    value_of,
+)
 
 _MAKE_ROOM = ("empty", "zeros", "ones", "full", "empty_like", "zeros_like", "ones_like")
 _MAKE_COPIES = ("copy", "flatten", "ravel", "reshape", "astype", "ascontiguousarray", "array")
@@ -57,9 +64,10 @@ class Temporaries:
 
     def look_for_a_use(self, array: Any, site: CodeSite, caller: FrameType) -> None:
         """See whether the array is a copy with a name, which no line uses afterwards."""
-        is_no_view = len(chain_of(array)) == 1
-        if is_no_view and any(caller.f_locals.get(name) is array for name in _unused_copies(site)):
-            self._report("unused_copy", site)
+        for name, source in _unused_copies(site):
+            is_no_view = len(chain_of(array)) == 1
+            if is_no_view and caller.f_locals.get(name) is array and _gives_new(source, caller):
+                self._report("unused_copy", site)
 
 
 def _arguments_at(site: CodeSite) -> list[ast.expr]:
@@ -94,8 +102,8 @@ def rule_for(site: CodeSite) -> Rule:
 
 
 @functools.cache
-def _unused_copies(site: CodeSite) -> list[str]:
-    """List the receiving array's name, if it is set once, from another array, and never used."""
+def _unused_copies(site: CodeSite) -> list[tuple[str, ast.expr]]:
+    """List the receiving array's name and source, if it is set once, from a part, and not used."""
     nodes, unused = list(ast.walk(tree_of(site.file))), []
     for argument in _arguments_at(site):
         if isinstance(argument, ast.Name):
@@ -104,8 +112,19 @@ def _unused_copies(site: CodeSite) -> list[str]:
                 n.value for n in nodes if isinstance(n, ast.Assign) and n.targets[0] in mentions
             ]
             if len(mentions) == 2 and len(values) == 1 and _is_a_copy(values[0]):
-                unused.append(argument.id)
+                unused.append((argument.id, values[0]))
     return unused
+
+
+def _gives_new(source: ast.expr, frame: FrameType) -> bool:
+    """Tell a copy from `ghosts[axis, side]` of a dictionary, which is the stored array itself."""
+    if isinstance(source, ast.Call) and name_called(source) in ("copy", "flatten"):
+        return True
+    part = next(node for node in ast.walk(source) if isinstance(node, ast.Subscript))
+    try:
+        return is_array(value_of(part.value, frame))
+    except Unknown:
+        return False
 
 
 def _is_a_copy(node: ast.expr) -> bool:
