@@ -77,6 +77,11 @@ def test_ranks_in_the_same_call_are_not_drawn_waiting_for_each_other(run):
     assert verified.picture.shapes.standstills[0].needs == {0: [1, 2], 1: [0], 2: [0]}
 
 
+def test_code_in_a_fix_is_set_as_code_on_the_page(run):
+    page = run("comm.rank or comm.Barrier()").page.read_text()
+    assert "not inside an <code>if</code>, and" in page and "`" not in page
+
+
 @pytest.mark.mpi
 def test_a_message_that_compiled_code_receives_is_no_error(run):
     verified = run(
