@@ -7,6 +7,7 @@ import typer
 
 from pilab.base.errors import PilabError
 from pilab.cli.host_options import Hostfile, Hosts
+from pilab.cli.output_option import writing_to
 from pilab.cli.python_option import PythonOption
 
 # Everything after the script's name is the script's own, options included.
@@ -89,7 +90,8 @@ def command(
         include=include or [],
         memory=memory,
     )
-    summary = run_profile(job, nodes, output, timeout)
+    with writing_to(output, "-o", "profiles"):
+        summary = run_profile(job, nodes, output, timeout)
     show_report(summary)
     if summary.end.stopped_by == "interrupt":
         raise KeyboardInterrupt

@@ -14,6 +14,7 @@ import typer
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.pythons import chosen_python
 from pilab.cli.host_options import Hostfile, Hosts
+from pilab.cli.output_option import writing_to
 from pilab.cli.progress import showing_progress
 from pilab.cli.python_option import PythonOption
 from pilab.cli.scale.report import show_failures, show_points
@@ -91,14 +92,16 @@ def command(
             time_from=None if time_from is None else _pattern(time_from),
             python=chosen_python(python),
         )
-        result = _run(plan, cores, table)
+        with writing_to(table, "-o", "scaling.csv"):
+            result = _run(plan, cores, table)
     else:
         result = open_study(table, weak, cores)
 
     _say_kept(table, result.kept)
     if points := result.points:
         show_points(result.study, points)
-        _say_kept(picture, draw_study(result.study, picture))
+        with writing_to(picture, "--plot", "scaling.png"):
+            _say_kept(picture, draw_study(result.study, picture))
         say(f"Plot: {as_typed(picture)}" + ("" if replot else f"   Every run: {as_typed(table)}"))
     failed = show_failures(result.study)
     if result.interrupted:

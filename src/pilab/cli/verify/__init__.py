@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from pilab.cli.host_options import Hostfile, Hosts
+from pilab.cli.output_option import writing_to
 from pilab.cli.python_option import PythonOption
 
 # Everything after the script's name is the script's own, options included.
@@ -54,18 +55,19 @@ def command(
     from pilab.mpi.hosts import chosen_hosts
     from pilab.verify.run import verify
 
-    verified = verify(
-        script,
-        arguments or [],
-        ranks,
-        chosen_hosts(hosts, hostfile),
-        module=module,
-        python=chosen_python(python),
-        timeout=timeout,
-        output=output,
-        prints_to=sys.stderr.fileno() if as_json else None,
-        progress=announce,
-    )
+    with writing_to(output, "-o", "verified"):
+        verified = verify(
+            script,
+            arguments or [],
+            ranks,
+            chosen_hosts(hosts, hostfile),
+            module=module,
+            python=chosen_python(python),
+            timeout=timeout,
+            output=output,
+            prints_to=sys.stderr.fileno() if as_json else None,
+            progress=announce,
+        )
     if as_json:
         show_json(verified)
     else:

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pilab.base.errors import PilabError
@@ -33,8 +33,12 @@ def new_csv(path: Path) -> Iterator[Path | None]:
         "Give this one a file of its own with --output, or wait for the other.",
     )
     path.parent.mkdir(parents=True, exist_ok=True)
-    # The claim is on another name, because `replace_file` claims the file's own.
-    with claimed(Path(f"{path.resolve()}.lock"), taken):
+    with ExitStack() as stack:
+        try:
+            # The claim is on another name, because `replace_file` claims the file's own.
+            stack.enter_context(claimed(Path(f"{path.resolve()}.lock"), taken))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from error
         yield replace_file(path, _line(COLUMNS))
 
 
