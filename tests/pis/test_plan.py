@@ -93,6 +93,13 @@ def test_slurm_is_sized_from_each_node_and_only_the_pis_are_let_in(described):
     assert "{ 111, 2049, 6817, 6818 } drop" in text_of(plan["node01", "firewall"])
 
 
+def test_nodes_take_the_time_at_once_when_the_heads_clock_is_set(described):
+    surveys = after_set_up(described, stock(described))
+    days_off = {pi: replace(survey, seconds_ahead=-250_000) for pi, survey in surveys.items()}
+    following = [(node.name, "follow") for node in described.nodes]
+    assert list(planned(described, days_off)) == [("head", "clock"), *following]
+
+
 def test_an_old_sshd_is_given_no_setting_that_would_stop_it(described):
     plan = planned(described, stock(described, node02={"ssh_version": (9, 2)}))
     assert "PerSourcePenaltyExemptList 192.168.77.10," in text_of(plan["node01", "ssh"])
