@@ -41,7 +41,10 @@ def report_to_class(workspace: Path) -> None:
             with progress_of(workspace) as progress:
                 sent = send_report(workspace, membership, progress)
             if not sent:
-                complain(f"Note: cannot report to {membership.place}. The next check tries again.")
+                complain(
+                    f"Note: cannot report to {membership.place}. The next check tries again. "
+                    "If your instructor now shows another address, join again with that."
+                )
     except (CopiedWorkspace, NewerRecord) as error:
         complain(f"Note: {error}")
     except OSError as error:

@@ -61,7 +61,7 @@ def test_the_server_and_a_shared_folder_store_the_same_report(server, tmp_path):
 @pytest.mark.parametrize(
     ("address", "says"),
     [
-        ("{0.address}/join/wrong", "join code is wrong"),
+        ("{0.address}/join/wrong", "or is from an earlier class. Join again"),
         ("{0.address}", "not a whole join address"),
         ("http://127.0.0.1:1/join/{0.code}", "does not answer"),
     ],

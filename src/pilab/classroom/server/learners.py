@@ -54,7 +54,11 @@ def learner_routes(served: ServedClass) -> Blueprint:
     def admit() -> None:
         assert request.view_args
         if not matches(request.view_args.pop("code").lower(), served.keys.join_code):
-            abort(403, "That join code is wrong. Compare it with your instructor's screen.")
+            abort(
+                403,
+                "That join code is wrong, or is from an earlier class. "
+                "Join again, with the address on your instructor's screen.",
+            )
         secret = request.headers.get(SECRET_HEADER) or request.cookies.get(COOKIE, "")
         if request.method == "POST":
             if len(secret) < SHORTEST_SECRET:
