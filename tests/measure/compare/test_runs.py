@@ -35,6 +35,13 @@ def test_a_command_that_reads_its_input_gets_none():
     assert same.result == ["done"]
 
 
+def test_a_non_breaking_space_is_named_only_if_the_command_fails():
+    TimedCommand("A", "echo 'a\xa0b'").run()
+    with pytest.raises(PilabError, match="has a non-breaking space") as failed:
+        TimedCommand("A", "echo\xa0a").run()
+    assert "not found" in failed.value.details
+
+
 def test_results_that_differ_only_in_bytes_that_are_not_utf_8_differ():
     TimedCommand("A", r"printf 'caf\351'", same=(same := SameResult(".+"))).run()
     with pytest.raises(PilabError, match="results differ"):

@@ -15,6 +15,7 @@ import msgspec
 from pilab.base.errors import PilabError
 from pilab.base.processes import Waited, require_room, scratch_folder, tail, wait_for
 from pilab.base.pythons import OWN_PYTHON, Python
+from pilab.base.reading import BadText, refuse_odd_spaces
 from pilab.base.text import last_lines
 from pilab.measure.compare.same_file import SameFile
 from pilab.measure.compare.same_result import SameResult
@@ -156,6 +157,10 @@ class TimedCommand:
             fix = "Fix that part. If it may fail, or was only cut short, write { PART || true; }."
         else:
             return
+        try:
+            refuse_odd_spaces(self.command, "the command")
+        except BadText as odd:  # A file's name may really hold one, so the output is shown too.
+            fix = f"{odd.cause} {odd.fix}"
         output = errors.strip() or tail(out).strip()
         said = f"\nIts last output was:\n{last_lines(output)}" if output else ""
         cause = f"{self.name} failed ({how}), so it is not timed."
