@@ -28,6 +28,12 @@ def test_only_the_instructor_can_run_a_vote_from_its_slide(server, browser):
         tab.open(f"instructor?key={server.key}")
         open_slide(tab)
         tab.until(f"{STAGE} == 'closed'")
+        moved = server.folder.rename(server.folder.with_name("moved"))
+        try:
+            tab.type("v")
+            tab.until("document.querySelector('.present .vote').innerText.includes('been moved')")
+        finally:
+            moved.rename(server.folder)
         tab.click(".present .vote button")
         tab.until(f"{STAGE} == 'voting'")
         for voter in ("ann", "bo"):

@@ -4,6 +4,7 @@
 
 const REFRESH_MS = 1500;
 const PATIENCE_MS = 5000;
+const REFUSAL_MS = 10000;
 const NEXT = {
   closed: { label: "Open the vote", stage: "voting" },
   voting: { label: "Show the bars", stage: "bars" },
@@ -13,6 +14,7 @@ const NEXT = {
 let mayVote = location.protocol.startsWith("http");
 let hasAnswered = false; // The server has answered once, so a failure now is worth a message.
 let turn = Promise.resolve(); // Requests go one at a time, so that no old reply replaces a new one.
+let refused; // This is the last press that the server refused, and why.
 
 const currentVote = () => Reveal.getCurrentSlide()?.querySelector(".vote");
 const isAnswerShown = (vote) => vote.parentNode.querySelector(".answer.visible") !== null;
@@ -21,7 +23,7 @@ async function ask(address, fields) {
   const sent = fields && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
   const reply = await fetch(`/instructor/${address}`, { ...sent, signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!hasAnswered && [403, 404].includes(reply.status)) mayVote = false;
-  if (!reply.ok) throw new Error(reply.statusText);
+  if (!reply.ok && !fields) throw new Error(reply.statusText); // A refused press comes with its cause.
   return reply.json();
 }
 
@@ -47,10 +49,12 @@ async function update(vote, isPressed) {
     const isOpen = ["voting", "bars"].includes(state.stage);
     const wanted = isAnswerShown(vote) ? isOpen && "answer" : isPressed && (NEXT[state.stage] ?? NEXT.closed).stage;
     if (wanted) {
-      await ask("show", { poll, stage: wanted });
+      const { cause } = await ask("show", { poll, stage: wanted });
+      refused = cause && { poll, cause, until: Date.now() + REFUSAL_MS };
       state = await ask(`tally/${poll}`);
     }
     draw(vote, state);
+    if (refused?.poll === poll && Date.now() < refused.until) vote.lastElementChild.textContent = refused.cause;
   } catch {
     if (hasAnswered) vote.lastElementChild.textContent = "The class server does not answer. Count hands.";
   }
