@@ -142,6 +142,11 @@ def test_a_pasted_error_leads_to_its_row_of_the_troubleshooting_page(tab):
     assert "Undervoltage" in tab.seen("tr:target")[0]
 
 
+def test_a_symptom_in_the_readers_own_words_leads_to_its_row(tab):
+    search_on(tab, "index.html")
+    assert tab.run(PASTE, "My program hangs")[0][0].startswith("A program hangs")
+
+
 def test_everyday_words_alone_match_no_remedy(tab):
     search_on(tab, "index.html")
     tab.run(PASTE, "ValueError: this is not a zebra")  # The table has `is a package`.

@@ -66,7 +66,8 @@ class Finder {
 
   find(typed) {
     const query = typed.slice(-MOST_CHARACTERS).toLowerCase();
-    const words = (query.match(/\S+/g) ?? []).map((word) => this.singular(word));
+    // A reader says "my program" where the pages say "a program".
+    const words = (query.replace(/^\s*my\s/, "").match(/\S+/g) ?? []).map((word) => this.singular(word));
     const term = this.asTerm(query);
     const names = (entry) => entry.terms.findIndex((each) => this.asTerm(each) === term);
     const defined = this.ranked((entry) => (names(entry) < 0 ? 0 : 1 / (1 + names(entry))));
