@@ -4,6 +4,8 @@ import numpy as np
 
 from pilab.checks import as_call, lines_run, lookup, plain, seeded, whole_numbers
 
+LARGE_NUMBER = " If a large number means out of reach, a real distance can be as large."
+
 
 def arrays(*lists):
     return tuple(np.array(numbers) for numbers in lists)
@@ -59,6 +61,8 @@ def broken_rule(house, mast, right, away, reach):
     """Why `mast` must not serve this house, from how far away each mast is in x and in y."""
     squares = (away**2).sum(axis=1)
     if mast == -1:
+        if squares[right] == 200_000**2:
+            return f"House {house} is given no mast, but mast {right} reaches it.{LARGE_NUMBER}"
         edge = ", at the exact edge of its reach" if squares[right] == reach[right] ** 2 else ""
         return f"House {house} is given no mast, but mast {right} reaches it{edge}."
     if mast not in range(len(reach)):
@@ -67,7 +71,7 @@ def broken_rule(house, mast, right, away, reach):
     if squares[int(mast)] > reach[int(mast)] ** 2:
         cause = f"{given}, which does not reach it."
         if right != -1 and squares[right] > 10_000:
-            cause += " If a large number means out of reach, a real distance can be larger."
+            cause += LARGE_NUMBER
         return cause
     if squares[int(mast)] == squares[right]:
         cause = f"{given}, but mast {right} is as near, and comes first."

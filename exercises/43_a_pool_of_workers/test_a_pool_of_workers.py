@@ -56,6 +56,11 @@ def test_a_score_may_be_any_number(learner):
         called=lambda designs, workers: f"best_design(sum, {designs}, {workers})",
         judge=judge,
     )
+    best = learner.probe(
+        "best_design(sum, [[-2], [0], [-1]], 2)", best_by_total, [[-2], [0], [-1]], 2
+    )
+    best.rule_out(([-1], -1), "([0], 0)", "The best score is 0. `if` and `or` treat 0 as False.")
+    best.expect_equal(([0], 0))
 
 
 def who_scored(module, workers):

@@ -39,19 +39,24 @@ def test_each_call_uses_its_own_dictionary(learner):
     both.expect_equal([["cat"], ["cot"]])
 
 
-def watch_a_long_text(module, workers):
+def watch_a_long_text(module, workers, earlier_workers=0):
     """The size of each message, and how many other processes corrected words at once."""
     words = [f"w{number}" for number in range(1200)]
     dictionary = {f"word{number}" for number in range(500)}
     with tempfile.TemporaryDirectory() as folder, started_by("fork", module) as copy:
         meeting, correct = Meeting(Path(folder), workers), lookup(copy, "correct")
+        begun = Path(folder, "begun")  # A file, so that workers of an earlier call see it too.
 
         @functools.wraps(correct)
         def watched(*arguments, **keywords):
-            meeting.attend()
+            if begun.exists():
+                meeting.attend()
             return correct(*arguments, **keywords)
 
         copy.correct = watched
+        if earlier_workers:
+            list(lookup(copy, "correct_all")(["cut"], dictionary, earlier_workers))
+        begun.touch()
         with messages_sent() as sizes:
             list(lookup(copy, "correct_all")(words, dictionary, workers))
         others = set(meeting.processes()) - {os.getpid()}
@@ -79,6 +84,11 @@ def test_the_caller_chooses_the_number_of_workers(learner):
     seen = learner.probe(called, watch_a_long_text, 4, seconds=8)
     _, _, processes = seen.value
     cause = "Use `workers` for the size of the pool, and make at least that many tasks."
+    seen.expect(processes == 4, "4 workers", cause, counted(processes, "worker"))
+    called = f"correct_all(['cut'], dictionary, 2); then {called}"
+    seen = learner.probe(called, watch_a_long_text, 4, 2, seconds=8)
+    _, _, processes = seen.value
+    cause = "The first call's number of workers is used again. Start a new pool in each call."
     seen.expect(processes == 4, "4 workers", cause, counted(processes, "worker"))
 
 

@@ -1,10 +1,12 @@
 import itertools
 import sys
+from collections import Counter
 from contextlib import suppress
 
 from pilab.checks import Turns, cut_short, fresh_copy, lookup, seeded
 
 MOST_STEPS = 60
+MOST_PAUSES_AT_A_LINE = 6  # With more, the thread only loops until the other lets it go on.
 
 
 def in_turn(module, free, first_calls, later_calls):
@@ -134,14 +136,17 @@ def sales(calls, results):
 def first_race(module, free, calls, allowed):
     """Pause thread A after each number of steps, and then thread B after each number."""
     for first in range(1, MOST_STEPS):
+        paused_at = Counter()
         for second in itertools.chain([MOST_STEPS], range(1, MOST_STEPS)):
             outcome, paid, pauses, timed_out = at_once(module, free, calls, [first, second])
             if outcome not in allowed or paid != sales(calls, outcome[0]):
                 return outcome, paid, pauses, timed_out
             if not pauses:
                 return None
-            if len(pauses) < 2 and second < MOST_STEPS:
-                break
+            if second < MOST_STEPS:
+                paused_at.update(pauses[1:2])
+                if len(pauses) < 2 or paused_at[pauses[1]] > MOST_PAUSES_AT_A_LINE:
+                    break
     return None
 
 

@@ -80,7 +80,8 @@ def shape_and_type_loaded(module, plate):
 
 
 def test_the_shape_and_the_dtype_are_kept(learner):
-    for shape, dtype in [((0, 3), "float64"), ((2, 1, 2), "float32"), ((2,), "int64")]:
+    kinds = [((0, 3), "float64"), ((2, 1, 2), "float32"), ((2,), "int64"), ((), "float64")]
+    for shape, dtype in kinds:
         called = f"save(path, np.ones({shape}, {dtype!r}), 1); load(path)"
         loaded = learner.probe(called, shape_and_type_loaded, np.ones(shape, dtype))
         expected = f"the shape {shape} and the dtype {dtype}"

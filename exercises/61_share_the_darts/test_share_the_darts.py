@@ -1,4 +1,4 @@
-from pilab.checks import brief, lookup, rehearsed_calls, same
+from pilab.checks import brief, lookup, lost_decimals, rehearsed_calls, same
 
 CASES = [(3, 12), (3, 300_000), (2, 10), (2, 2), (1, 5)]  # ranks, samples
 
@@ -67,4 +67,6 @@ def test_step_2_rank_0_returns_the_estimate_from_all_the_hits(learner):
         ]
         cause = next((cause for value, cause in mistakes if same(returned[0], value)), "")
         expected = f"{right:g} on rank 0, since the ranks' hits were {hits}"
+        if not same(returned[0], right) and (rounded := lost_decimals(returned[0], right)):
+            result.fail(f"{right} on rank 0", rounded, f"{returned[0]} on rank 0")
         result.expect(same(returned[0], right), expected, cause, f"{brief(returned[0])} on rank 0")

@@ -8,6 +8,7 @@ from pilab.checks import (
     first_shared_stream,
     inexact_shares,
     lookup,
+    lost_decimals,
     rehearsed_calls,
     same,
 )
@@ -129,7 +130,7 @@ def test_step_2_different_seeds_share_no_darts(learner):
             earlier[seed, rank] = mine
 
 
-def clash_among_many_ranks(module, _):
+def clash_among_many_ranks(module):
     estimate_pi = lookup(module, "estimate_pi")
 
     def generator_of(rank, seed, size):
@@ -146,9 +147,9 @@ def clash_among_many_ranks(module, _):
 
 
 def test_step_2_seeds_stay_apart_on_many_ranks(learner):
-    called = "estimate_pi for other seeds, as each rank of a larger job in turn, in a job"
-    result = learner.probe_on_ranks(1, called, clash_among_many_ranks)
-    if clash := result.value[0]:
+    called = "estimate_pi for other seeds, as each rank of a larger job in turn"
+    result = learner.rehearse(called, clash_among_many_ranks)
+    if clash := result.value:
         users = " and ".join(f"rank {rank} with seed {seed}" for rank, seed, _ in clash)
         cause = "The seed and the rank are merged into one number. Keep them apart."
         result.fail("darts that no other run has", cause, f"the same darts on {users}")
@@ -164,4 +165,6 @@ def test_rank_0_still_returns_the_estimate_from_all_the_hits(learner):
             "That is the mean of the ranks' estimates, but their shares differ. Add up the hits."
         )
         cause = cause if same(returned[0], mean) else ""
+        if not same(returned[0], right) and (rounded := lost_decimals(returned[0], right)):
+            result.fail(f"{right} on rank 0", rounded, f"{returned[0]} on rank 0")
         result.expect(same(returned[0], right), expected, cause, f"{brief(returned[0])} on rank 0")

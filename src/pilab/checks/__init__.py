@@ -7,7 +7,7 @@ from pilab.base.processes import run
 from pilab.base.text import counted, last_lines
 from pilab.checks.buffers import strictly, values_of, within_the_rules
 from pilab.checks.cases import seeded
-from pilab.checks.digits import lost_digits
+from pilab.checks.digits import lost_decimals, lost_digits
 from pilab.checks.generators import (
     INEXACT_RUN,
     INEXACT_SHARE,
@@ -68,6 +68,7 @@ __all__ = [
     "last_lines",
     "lines_run",
     "lookup",
+    "lost_decimals",
     "lost_digits",
     "marked_line",
     "messages_sent",

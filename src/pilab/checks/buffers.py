@@ -1,13 +1,15 @@
 """Has MPI take every liberty that its standard allows, so that nothing works by luck.
 
-A send waits for its receive, however small it is. A non-blocking receive fills its buffer only
-when it is waited for, and until then the buffer holds NaN. The rules are `pilab verify`'s.
+A send waits for its receive, however small it is, and a collective call waits for every rank.
+A non-blocking receive fills its buffer only when it is waited for, and until then the buffer
+holds NaN. The rules are `pilab verify`'s.
 """
 
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -91,9 +93,18 @@ class _StrictMpi:
         self.run.calls.append(NotedCall(method.name, size, self.observe()))
         if method.name in SYNCHRONOUS:
             call.function = unheard(getattr(method.owner, SYNCHRONOUS[method.name]))
+        if method.role == "collective" and not method.is_nonblocking:
+            call.function = partial(self._when_all_have_come, call.function)
         if method.name == "Irecv" and call["source"] != self.mpi.PROC_NULL:
             return self._receive_into_a_copy(call, proceed)
         return proceed(call)
+
+    def _when_all_have_come(
+        self, collective: Callable[..., Any], comm: Any, *arguments: Any, **keywords: Any
+    ) -> Any:
+        """Wait first, since an MPI may not miss a rank that has nothing to send or receive."""
+        unheard(self.mpi.Comm.Barrier)(comm)
+        return collective(comm, *arguments, **keywords)
 
     def _receive_into_a_copy(self, call: Call, proceed: Handler) -> Any:
         """Swap the call's array for a copy, unless a count or a type may select only a part."""

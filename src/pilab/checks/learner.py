@@ -80,6 +80,18 @@ class Learner(Session):
         """Call probe(module, comm, *arguments) on each of that many real ranks."""
         return self._ask(ranks, called, run_observed, (probe, *arguments), seconds)
 
+    def rehearse(self, called: str, probe: Callable[..., Any], *arguments: Any) -> Result:
+        """Call probe(module, *arguments), which rehearses ranks, in a child that may import MPI.
+
+        That child is a job of one rank, which the learner is not told: it is not the job rehearsed.
+        """
+
+        def alone(module: Any, _: Any) -> Any:
+            return probe(module, *arguments)
+
+        result = self._ask(1, called, run_observed, (alone,), SECONDS, names_the_ranks=False)
+        return replace(result, value=result.value[0])
+
     def at_two_sizes(
         self,
         called: str,
@@ -110,15 +122,15 @@ class Learner(Session):
         """
 
         def rehearse(pieces: int, size: int) -> Result:
-            call = f"{called(pieces)}, as each of {size} ranks in turn, in a job"
-            return self.probe_on_ranks(1, call, lambda module, _: done(module, pieces, size))
+            call = f"{called(pieces)}, as each of {size} ranks in turn"
+            return self.rehearse(call, done, pieces, size)
 
-        if any(rehearse(pieces, size).value != [pieces] for pieces, size in [(2, 4), (8, 7)]):
+        if any(rehearse(pieces, size).value != pieces for pieces, size in [(2, 4), (8, 7)]):
             return  # This answer needs real ranks to share its work, so a rehearsal shows nothing.
         for pieces, size in inexact_shares(25):
             result = rehearse(pieces, size)
-            expected, got = (f"{counted(each, noun)} in all" for each in (pieces, *result.value))
-            result.expect(result.value == [pieces], expected, INEXACT_SHARE, got)
+            expected, got = (f"{counted(each, noun)} in all" for each in (pieces, result.value))
+            result.expect(result.value == pieces, expected, INEXACT_SHARE, got)
 
     def compare(
         self,
@@ -159,9 +171,10 @@ class Learner(Session):
         arguments: tuple[Any, ...],
         seconds: float,
         if_none: str = "",
+        names_the_ranks: bool = True,
     ) -> Result:
         require_well_saved(self.path)
-        if ranks:
+        if ranks and names_the_ranks:
             called += f" on {counted(ranks, 'rank')}"
         try:
             values = self.ask(ranks, probe, arguments, seconds)

@@ -7,9 +7,9 @@ wherever the check calls `step`. A thread that would wait for a lock gives up it
 import _thread
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from time import sleep
 from types import FrameType
 from typing import Any
 
@@ -53,7 +53,7 @@ class Turns:
         if not self._finished[1 - me]:
             self._hand_over(me)
         else:
-            time.sleep(0.001)
+            sleep(0.001)
 
     def is_last_thread(self) -> bool:
         """Whether the other thread has finished, and the answer has none of its own running."""
@@ -105,7 +105,10 @@ class Turns:
 
     @contextmanager
     def with_polite_locks(self) -> Iterator[None]:
-        """Locks, semaphores and queues that are made meanwhile give way instead of waiting."""
+        """Locks, semaphores and queues that are made meanwhile give way instead of waiting.
+
+        A sleep of either thread takes no time, since the turns alone decide what happens next.
+        """
         from unittest.mock import patch  # slow to import, and few checks need it
 
         def plain() -> _PoliteLock:
@@ -114,8 +117,12 @@ class Turns:
         def reentrant() -> _PoliteLock:
             return _PoliteLock(_thread.RLock(), self)
 
+        def nap(seconds: float) -> None:
+            if not self.is_taking_part():
+                sleep(seconds)
+
         makers = {**dict.fromkeys(LOCK_MAKERS, plain), "RLock": reentrant}
-        with patch.dict(vars(threading), makers):
+        with patch.dict(vars(threading), makers), patch("time.sleep", nap):
             yield
 
     def is_taking_part(self) -> bool:
