@@ -33,6 +33,8 @@ def judge(result, right, tables, column):
     tables = [table.values if isinstance(table, View) else table for table in tables]
     if not np.array_equal(tables, right):
         cause = "The tables are unchanged. What arrives must be put into table[:, column]."
+        if column == -1:  # Other columns have been swapped by now.
+            cause = "A column of -1 is the last. As a slice, -1:0 is empty."
         after.rule_out(tables, "the columns swapped", cause, tolerance=0)
     for rank, (table, wanted) in enumerate(zip(after.value, right, strict=True)):
         cause = ""

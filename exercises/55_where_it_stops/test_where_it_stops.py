@@ -33,19 +33,31 @@ def test_many_other_grids(learner):
 
 
 def choose(module, n, ranks, *costs):
-    """The grid, and its time by step_seconds, which the checks above have found right."""
-    grid = plain(lookup(module, "fastest_grid")(n, ranks, *costs))
+    """The grid, its time by step_seconds, which is known to be right, and the times it saw."""
+    step_seconds, seen = module.step_seconds, []
+
+    def noting(*arguments, **keywords):
+        seen.append(step_seconds(*arguments, **keywords))
+        return seen[-1]
+
+    module.step_seconds = noting
+    try:
+        grid = plain(lookup(module, "fastest_grid")(n, ranks, *costs))
+    finally:
+        module.step_seconds = step_seconds
     pair = isinstance(grid, list) and len(grid) == 2 and all(side in range(1, 999) for side in grid)
-    return grid, module.step_seconds(n, *grid, *costs) if pair else None
+    return grid, step_seconds(n, *grid, *costs) if pair else None, seen
 
 
 def judge(result, right, n, ranks, *costs):
-    (grid, seconds), expected = result.value, f"{tuple(right[0])}, which takes {right[1]:g} s"
+    grid, seconds, seen = result.value
+    expected = f"{tuple(right[0])}, which takes {right[1]:g} s"
     result.expect(seconds is not None, expected, "Return the pair (down, across).", repr(grid))
     got = f"{tuple(grid)}, which takes {seconds:g} s"
     result.expect(grid[0] * grid[1] <= ranks, expected, f"That needs over {ranks} ranks.", got)
-    spare = right[0][0] * right[0][1] < ranks == grid[0] * grid[1]
-    cause = "Fewer ranks are faster here." if spare else "Is that faster grid among those you try?"
+    cause = "Is that faster grid among those you try? Try every shape, also with fewer ranks."
+    if any(same(each, right[1]) for each in seen):
+        cause = "You calculate that shorter time, but choose another. Compare the exact times."
     result.expect(same(seconds, right[1]), expected, cause, got)
 
 
