@@ -75,7 +75,9 @@ def pis(word, *arguments, status=0, **options):
 def ssh(name, command, *options, typed="", env=None, seconds=HOURS):
     config = NOW / "ssh_config"
     write_whole(config, ssh_config(read_description(FILE), config, is_on_switch=True).encode())
-    words = [*INSIDE, "ssh", "-F", config, "-o", "ConnectTimeout=300", *options, name, command]
+    # When a class logs in at once, an emulated head is silent for minutes.
+    patient = ["-oConnectTimeout=300", "-oServerAliveCountMax=100"]
+    words = [*INSIDE, "ssh", "-F", config, *patient, *options, name, command]
     streams = {"input": typed, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.run(words, text=True, timeout=seconds, env=env, **streams)
 
