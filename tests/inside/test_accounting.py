@@ -93,6 +93,14 @@ def test_a_line_that_both_works_and_waits_gets_all_of_its_waiting(watcher):
     assert seconds_by_line(watcher, 3) == {1: 2, 2: 1}
 
 
+def test_a_call_that_computes_during_a_look_gets_none_of_the_sleep_before_it(watcher):
+    sampler = watcher.sampler
+    sampler.tallies = {(line(2),): Tally(ticked=1), (line(3),): Tally(ticked=1)}
+    sampler.add_look([(line(1),)], [], 0, 2, computes=False)
+    sampler.add_look([(line(3),)], [], 2, 2, computes=True)
+    assert seconds_by_line(watcher, 4) == {1: 2, 2: 1, 3: 1}
+
+
 def test_the_samples_add_up_whatever_was_missed(watcher):
     assert [each[:3] for each in samples_of(watcher.sampler, 11)] == [((), "work", 11)]
     watcher.sampler.tallies = {(IMPORTING, line(1)): Tally(ticked=1), (line(2),): Tally(ticked=1)}

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,6 +85,13 @@ def core_wait_seconds(thread: int) -> float | None:
     """Return how long a thread has been ready to run but had no core. Only Linux tells that."""
     figures = read_setting(Path(f"/proc/self/task/{thread}/schedstat")).split()
     return int(figures[1]) / 1e9 if figures else None
+
+
+def processor_seconds_of(thread: int) -> float:
+    """Return a live thread's processor time. It is always 0 on macOS, which does not tell."""
+    if not hasattr(time, "pthread_getcpuclockid"):
+        return 0
+    return time.clock_gettime(time.pthread_getcpuclockid(thread))
 
 
 def read_setting(path: Path) -> str:

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from pilab.inside.profile.memory import MemoryTracker
 
 LOOK_SECONDS = 0.01
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 STOP_CHECK_SECONDS = 0.2
 SAVE_SECONDS = 1.0
 # A look or a save is followed by a pause this many times as long as it took.
@@ -116,8 +117,11 @@ class Recorder:
         self.watcher.own_thread = _thread.get_ident()
         next_check = next_save = 0.0
         pause = LOOK_SECONDS
+        uneven = 0.0
         while not self.has_ended:
-            time.sleep(pause)
+            # Even pauses fall into step with a loop, and then never see some of its lines.
+            uneven = (uneven + GOLDEN_RATIO) % 1
+            time.sleep(pause * (0.5 + uneven))
             with self._lock:
                 if self.has_ended:
                     return

@@ -114,14 +114,16 @@ class Sampler:
         return self.tallies.setdefault(stack, Tally())
 
     def add_look(
-        self, main: list[Stack], threads: list[Stack], start: float, seconds: float
+        self, main: list[Stack], threads: list[Stack], start: float, seconds: float, computes: bool
     ) -> None:
         """Share a stretch of time among what the main thread does or waits for.
 
-        With no stack for the main thread, the other threads work in its place.
+        With no stack for the main thread, the other threads work in its place. If it `computes`
+        during the look, then any waiting in that stretch was on another line.
         """
         seconds = max(min(seconds, start + seconds - self._resumed), 0)
-        still = max(seconds - (self._counted_until - self._counted_at_look), 0)
+        ticked = self._counted_until - self._counted_at_look
+        still = 0 if computes else max(seconds - ticked, 0)
         self._counted_at_look, self.latest_tick = self._counted_until, None
         for stack in (sharing := main or threads):
             tally = self._tally(stack)

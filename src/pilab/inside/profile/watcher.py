@@ -11,6 +11,7 @@ from contextlib import suppress
 from time import process_time, thread_time
 from types import FrameType
 
+from pilab.inside.machine import processor_seconds_of
 from pilab.inside.mpi.interceptor import mpi_call_in
 from pilab.inside.private.cpython import awaiting_frames, event_loop_run_by
 from pilab.inside.private.multiprocessing import runs_a_task
@@ -52,6 +53,7 @@ class Watcher:
 
     def _note(self, frames: dict[int, FrameType], start: float, seconds: float) -> None:
         main, own_line = self.ledger.main_thread, self.locator.own_line
+        computed = processor_seconds_of(main)
         stacks = {thread: self.locator.stack(frame) for thread, frame in frames.items()}
         line = self.ledger.main_line = own_line(stacks[main])
         self.ledger.catch_up(start)
@@ -86,7 +88,8 @@ class Watcher:
             line = None if mpi_call_in(tick) else line
         if line and not call:
             self.work.add(start, seconds, line)
-        self.sampler.add_look(shown, busy, start, seconds)
+        is_computing = not waits and processor_seconds_of(main) > computed
+        self.sampler.add_look(shown, busy, start, seconds, is_computing)
 
     def _at_work(self, stacks: dict[int, Stack]) -> list[Stack]:
         """Choose among the other threads, of which Python does not tell whether they sleep.
