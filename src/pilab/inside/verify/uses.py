@@ -1,48 +1,29 @@
-"""Follows the program line by line while MPI has a buffer, to see a line that reads or writes it.
-
-Only what is sure to touch the numbers counts: to name an array, or to pass it on, does not.
-"""
+"""Follows the program line by line while MPI has a buffer, to see a line that uses it."""
 
 import array
 import ast
-import copy
-import functools
-import itertools
-import re
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
 from pilab.inside.verify.events import CodeSite
 from pilab.inside.verify.layouts import Stretch
+from pilab.inside.verify.operands import operand_of, uses_in
 from pilab.inside.verify.sites import Sites
 from pilab.inside.verify.syntax import (
     Unknown,
     is_array,
-    is_sequence,
-    name_called,
-    own_parts,
     statements_in,
-    value_of,
 )
 
 MOST_LINES = 5000  # followed for one loan, since following slows Python down
 MOST_LOOKS = 200  # at one statement
 MOST_ROWS = 5000  # of an array with gaps
-_READERS = re.compile(
-    "abs|all|allclose|any|append|arg(max|min|sort)|array|array_equal|astype|average|bincount|bool"
-    "|clip|concatenate|convolve|copy|count_nonzero|cumsum|diff|dot|r?fft|flatten|float|gradient"
-    "|histogram|inner|int|interp|isclose|item|list|(nan)?(max|mean|median|min|std|sum)|nonzero|norm"
-    "|outer|pad|percentile|print|prod|repr|roll|round|save(txt)?|solve|sort(ed)?"
-    "|(h|v|column_)?stack|str|tile|to(bytes|file|list)|trapezoid|tuple|unique|var|vdot|where|copyto"
-)
-_CHANGERS = ("fill", "sort")
-_EXHAUSTERS = ("list", "max", "min", "set", "sorted", "sum", "tuple")  # of a generator
 
 
 def stretches_of(value: Any) -> list[Stretch]:
@@ -63,154 +44,6 @@ def stretches_of(value: Any) -> list[Stretch]:
         else:
             starts = [start + stride * index for index in range(count) for start in starts]
     return sorted((start, start + run) for start in starts)
-
-
-@dataclass(frozen=True)
-class _Use:
-    """An expression whose numbers a statement uses, if it is an array."""
-
-    operand: ast.expr
-    writes: bool = False
-    through: ast.Call | None = None  # It does so only if this is one of NumPy's or Python's own.
-    into: ast.expr | None = None  # It does so only if this is an array, and not a list of them.
-    if_one_item: bool = False  # Indexing alone reads one item, but only names a slice.
-    over: ast.expr | None = None  # It does so only if this is a sequence, and not an empty one.
-
-
-@functools.cache
-def _uses_in(statement: ast.stmt) -> list[_Use]:
-    uses = []
-    if isinstance(statement, ast.Assign):
-        stores = [target for target in statement.targets if isinstance(target, ast.Subscript)]
-        uses += [_Use(target, writes=True, into=target.value) for target in stores]
-        uses += [_Use(statement.value, into=target.value) for target in stores]
-    elif isinstance(statement, ast.AugAssign):
-        uses += [_Use(statement.target, writes=True), _Use(statement.value)]
-    elif isinstance(statement, ast.If | ast.While):
-        uses.append(_Use(statement.test))
-    elif isinstance(statement, ast.For):
-        uses.append(_first_item_of(statement.iter))
-    # An assertion's message is worked out only if it fails.
-    parts = [statement.test] if isinstance(statement, ast.Assert) else own_parts(statement)
-    for part in parts:
-        uses += _uses_within(part)
-    # After a `:=`, a name no longer stands for what it did when the statement began.
-    nodes = [node for part in parts for node in ast.walk(part)]
-    rebound = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
-    return [use for use in uses if rebound.isdisjoint(_names_in(use.operand, use.over))]
-
-
-def _names_in(*nodes: ast.expr | None) -> set[str]:
-    parts = [part for node in nodes if node for part in ast.walk(node)]
-    return {part.id for part in parts if isinstance(part, ast.Name)}
-
-
-def _first_item_of(looped_over: ast.expr) -> _Use:
-    """A loop may be left early, so only its first item is sure to be read."""
-    first = ast.Subscript(looped_over, ast.Constant(0), ast.Load())
-    return _Use(first, into=looped_over, if_one_item=True)
-
-
-@dataclass
-class _Replacer(ast.NodeTransformer):
-    name: str
-    value: ast.expr
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        return self.value if node.id == self.name else node
-
-
-def _uses_at_both_ends(node: ast.expr, loops: list[ast.comprehension]) -> Iterator[_Use]:
-    """Yield the uses in a plain comprehension's first and last turn, which is where a halo lies."""
-    (loop, *inner), parts = loops, list(ast.iter_child_nodes(node))[: -len(loops)]
-    if inner or loop.ifs or not isinstance(loop.target, ast.Name):
-        return
-    for part, end in itertools.product(parts, (0, -1)):
-        if not any(isinstance(each, ast.comprehension) for each in ast.walk(part)):
-            item = ast.Subscript(loop.iter, ast.Constant(end), ast.Load())
-            turn = _Replacer(loop.target.id, item).visit(copy.deepcopy(part))
-            yield from (replace(use, over=loop.iter) for use in _uses_within(turn))
-
-
-def _uses_within(node: ast.expr) -> Iterator[_Use]:
-    """Yield the uses in the parts of an expression that are sure to be worked out."""
-    parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-    match node:
-        case ast.BoolOp(_, values):
-            parts = values[:1]
-        case ast.IfExp(test):
-            parts = [test]
-        case ast.Lambda():
-            parts = []
-        case ast.GeneratorExp(_, loops):
-            parts = [loops[0].iter]
-        case ast.ListComp(_, loops) | ast.SetComp(_, loops) | ast.DictComp(_, _, loops):
-            parts = [loops[0].iter]
-            yield _first_item_of(loops[0].iter)
-            yield from _uses_at_both_ends(node, loops)
-        case ast.Call(ast.Name(name), [ast.GeneratorExp(_, loops) as inner]) if name in _EXHAUSTERS:
-            yield _first_item_of(loops[0].iter)
-            yield from _uses_at_both_ends(inner, loops)
-        case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
-            parts = parts[:2]
-            yield from map(_Use, parts)
-        case ast.BinOp() | ast.UnaryOp() | ast.FormattedValue():
-            yield from map(_Use, parts)
-        case ast.Subscript(container, index, ast.Load()) if "..." not in ast.unparse(index):
-            yield _Use(node, into=container, if_one_item=True)
-        case ast.Call(function, arguments, keywords):
-            parts += [keyword.value for keyword in keywords]
-            yield from _uses_by_call(node, function, arguments)
-    for part in parts:
-        yield from _uses_within(part)
-
-
-def _uses_by_call(call: ast.Call, function: ast.expr, arguments: list[ast.expr]) -> Iterator[_Use]:
-    name, keywords = name_called(call), {each.arg: each.value for each in call.keywords}
-    if "where" in keywords or (name in ("array", "astype") and "copy" in keywords):
-        return
-    if isinstance(function, ast.Attribute) and (_READERS.fullmatch(name) or name in _CHANGERS):
-        yield _Use(function.value, writes=name in _CHANGERS)
-    if "out" in keywords:
-        yield _Use(keywords["out"], writes=True, through=call)
-    for position, argument in enumerate(arguments):
-        for each in argument.elts if isinstance(argument, ast.List | ast.Tuple) else [argument]:
-            if each is argument or name not in ("list", "tuple"):
-                yield _Use(each, writes=name == "copyto" and position == 0, through=call)
-
-
-def _reads_its_arguments(call: ast.Call, frame: FrameType) -> bool:
-    function = value_of(call.func, frame)
-    if type(function).__name__ == "ufunc":
-        return True
-    package = str(getattr(function, "__module__", "")).partition(".")[0]
-    return package in ("numpy", "builtins") and bool(
-        _READERS.fullmatch(getattr(function, "__name__", ""))
-    )
-
-
-def _operand_of(use: _Use, frame: FrameType) -> Any:
-    if use.over and not _has_items(value_of(use.over, frame)):
-        return None
-    if use.through and not _reads_its_arguments(use.through, frame):
-        return None
-    if use.into and not _holds_numbers(value_of(use.into, frame)):
-        return None
-    value = value_of(use.operand, frame)
-    is_listed = use.through and name_called(use.through) in ("list", "tuple")
-    if is_listed and is_array(value) and value.ndim > 1:  # Its rows are only named.
-        return None
-    return None if use.if_one_item and not (is_array(value) and value.ndim == 0) else value
-
-
-def _has_items(value: Any) -> bool:
-    return is_sequence(value) and bool(value.size if is_array(value) else value)
-
-
-def _holds_numbers(value: Any) -> bool:
-    if is_array(value):
-        return not value.dtype.hasobject
-    return isinstance(value, bytearray | array.array)
 
 
 @dataclass
@@ -310,9 +143,9 @@ class UseWatcher:
 
     def _touches(self, statement: ast.stmt, frame: FrameType) -> list[tuple[Any, CodeSite, bool]]:
         touches = []
-        for use in _uses_in(statement):
+        for use in uses_in(statement):
             with suppress(Unknown):
-                for loan in self._touched(_operand_of(use, frame)):
+                for loan in self._touched(operand_of(use, frame)):
                     site = CodeSite(frame.f_code.co_filename, statement.lineno)
                     touches.append((loan, site, use.writes))
         return touches

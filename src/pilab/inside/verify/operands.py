@@ -1,0 +1,181 @@
+"""Works out, from a statement's syntax, which arrays it reads or writes.
+
+Only what is sure to touch the numbers counts: to name an array, or to pass it on, does not.
+"""
+
+import array
+import ast
+import copy
+import functools
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from types import FrameType
+from typing import Any
+
+from pilab.inside.verify.syntax import (
+    is_array,
+    is_sequence,
+    name_called,
+    own_parts,
+    value_of,
+)
+
+_READERS = re.compile(
+    "abs|all|allclose|any|append|arg(max|min|sort)|array|array_equal|astype|average|bincount|bool"
+    "|clip|concatenate|convolve|copy|count_nonzero|cumsum|diff|dot|r?fft|flatten|float|gradient"
+    "|histogram|inner|int|interp|isclose|item|list|(nan)?(max|mean|median|min|std|sum)|nonzero|norm"
+    "|outer|pad|percentile|print|prod|repr|roll|round|save(txt)?|solve|sort(ed)?"
+    "|(h|v|column_)?stack|str|tile|to(bytes|file|list)|trapezoid|tuple|unique|var|vdot|where|copyto"
+)
+_CHANGERS = ("fill", "sort")
+_EXHAUSTERS = ("list", "max", "min", "set", "sorted", "sum", "tuple")  # of a generator
+
+
+@dataclass(frozen=True)
+class Use:
+    """An expression whose numbers a statement uses, if it is an array."""
+
+    operand: ast.expr
+    writes: bool = False
+    through: ast.Call | None = None  # It does so only if this is one of NumPy's or Python's own.
+    into: ast.expr | None = None  # It does so only if this is an array, and not a list of them.
+    if_one_item: bool = False  # Indexing alone reads one item, but only names a slice.
+    over: ast.expr | None = None  # It does so only if this is a sequence, and not an empty one.
+
+
+@functools.cache
+def uses_in(statement: ast.stmt) -> list[Use]:
+    uses = []
+    if isinstance(statement, ast.Assign):
+        stores = [target for target in statement.targets if isinstance(target, ast.Subscript)]
+        uses += [Use(target, writes=True, into=target.value) for target in stores]
+        uses += [Use(statement.value, into=target.value) for target in stores]
+    elif isinstance(statement, ast.AugAssign):
+        uses += [Use(statement.target, writes=True), Use(statement.value)]
+    elif isinstance(statement, ast.If | ast.While):
+        uses.append(Use(statement.test))
+    elif isinstance(statement, ast.For):
+        uses.append(_first_item_of(statement.iter))
+    # An assertion's message is worked out only if it fails.
+    parts = [statement.test] if isinstance(statement, ast.Assert) else own_parts(statement)
+    for part in parts:
+        uses += _uses_within(part)
+    # After a `:=`, a name no longer stands for what it did when the statement began.
+    nodes = [node for part in parts for node in ast.walk(part)]
+    rebound = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
+    return [use for use in uses if rebound.isdisjoint(_names_in(use.operand, use.over))]
+
+
+def _names_in(*nodes: ast.expr | None) -> set[str]:
+    parts = [part for node in nodes if node for part in ast.walk(node)]
+    return {part.id for part in parts if isinstance(part, ast.Name)}
+
+
+def _first_item_of(looped_over: ast.expr) -> Use:
+    """A loop may be left early, so only its first item is sure to be read."""
+    first = ast.Subscript(looped_over, ast.Constant(0), ast.Load())
+    return Use(first, into=looped_over, if_one_item=True)
+
+
+@dataclass
+class _Replacer(ast.NodeTransformer):
+    name: str
+    value: ast.expr
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self.value if node.id == self.name else node
+
+
+def _uses_at_both_ends(node: ast.expr, loops: list[ast.comprehension]) -> Iterator[Use]:
+    """Yield the uses in a plain comprehension's first and last turn, which is where a halo lies."""
+    (loop, *inner), parts = loops, list(ast.iter_child_nodes(node))[: -len(loops)]
+    if inner or loop.ifs or not isinstance(loop.target, ast.Name):
+        return
+    for part, end in itertools.product(parts, (0, -1)):
+        if not any(isinstance(each, ast.comprehension) for each in ast.walk(part)):
+            item = ast.Subscript(loop.iter, ast.Constant(end), ast.Load())
+            turn = _Replacer(loop.target.id, item).visit(copy.deepcopy(part))
+            yield from (replace(use, over=loop.iter) for use in _uses_within(turn))
+
+
+def _uses_within(node: ast.expr) -> Iterator[Use]:
+    """Yield the uses in the parts of an expression that are sure to be worked out."""
+    parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+    match node:
+        case ast.BoolOp(_, values):
+            parts = values[:1]
+        case ast.IfExp(test):
+            parts = [test]
+        case ast.Lambda():
+            parts = []
+        case ast.GeneratorExp(_, loops):
+            parts = [loops[0].iter]
+        case ast.ListComp(_, loops) | ast.SetComp(_, loops) | ast.DictComp(_, _, loops):
+            parts = [loops[0].iter]
+            yield _first_item_of(loops[0].iter)
+            yield from _uses_at_both_ends(node, loops)
+        case ast.Call(ast.Name(name), [ast.GeneratorExp(_, loops) as inner]) if name in _EXHAUSTERS:
+            yield _first_item_of(loops[0].iter)
+            yield from _uses_at_both_ends(inner, loops)
+        case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
+            parts = parts[:2]
+            yield from map(Use, parts)
+        case ast.BinOp() | ast.UnaryOp() | ast.FormattedValue():
+            yield from map(Use, parts)
+        case ast.Subscript(container, index, ast.Load()) if "..." not in ast.unparse(index):
+            yield Use(node, into=container, if_one_item=True)
+        case ast.Call(function, arguments, keywords):
+            parts += [keyword.value for keyword in keywords]
+            yield from _uses_by_call(node, function, arguments)
+    for part in parts:
+        yield from _uses_within(part)
+
+
+def _uses_by_call(call: ast.Call, function: ast.expr, arguments: list[ast.expr]) -> Iterator[Use]:
+    name, keywords = name_called(call), {each.arg: each.value for each in call.keywords}
+    if "where" in keywords or (name in ("array", "astype") and "copy" in keywords):
+        return
+    if isinstance(function, ast.Attribute) and (_READERS.fullmatch(name) or name in _CHANGERS):
+        yield Use(function.value, writes=name in _CHANGERS)
+    if "out" in keywords:
+        yield Use(keywords["out"], writes=True, through=call)
+    for position, argument in enumerate(arguments):
+        for each in argument.elts if isinstance(argument, ast.List | ast.Tuple) else [argument]:
+            if each is argument or name not in ("list", "tuple"):
+                yield Use(each, writes=name == "copyto" and position == 0, through=call)
+
+
+def _reads_its_arguments(call: ast.Call, frame: FrameType) -> bool:
+    function = value_of(call.func, frame)
+    if type(function).__name__ == "ufunc":
+        return True
+    package = str(getattr(function, "__module__", "")).partition(".")[0]
+    return package in ("numpy", "builtins") and bool(
+        _READERS.fullmatch(getattr(function, "__name__", ""))
+    )
+
+
+def operand_of(use: Use, frame: FrameType) -> Any:
+    if use.over and not _has_items(value_of(use.over, frame)):
+        return None
+    if use.through and not _reads_its_arguments(use.through, frame):
+        return None
+    if use.into and not _holds_numbers(value_of(use.into, frame)):
+        return None
+    value = value_of(use.operand, frame)
+    is_listed = use.through and name_called(use.through) in ("list", "tuple")
+    if is_listed and is_array(value) and value.ndim > 1:  # Its rows are only named.
+        return None
+    return None if use.if_one_item and not (is_array(value) and value.ndim == 0) else value
+
+
+def _has_items(value: Any) -> bool:
+    return is_sequence(value) and bool(value.size if is_array(value) else value)
+
+
+def _holds_numbers(value: Any) -> bool:
+    if is_array(value):
+        return not value.dtype.hasobject
+    return isinstance(value, bytearray | array.array)
