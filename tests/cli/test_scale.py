@@ -166,7 +166,6 @@ def test_a_fault_in_the_script_that_cannot_be_seen_is_named(scale, content, caus
 def test_ctrl_c_keeps_what_was_measured_and_a_terminal_shows_progress(tmp_path):
     script = f"test {{ranks}} != 3 || {{ touch waiting; sleep 100; echo {tmp_path}; }}"
     command = [*PILAB, "scale", "-n", "1-3", "--no-mpirun", "--no-warm-up", "sh", "-c", script]
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # `pytest &` would pass on "ignore"
     screen, terminal = pty.openpty()
     env = {**launch_environment(), "TERM": "xterm"}
     with running(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, stderr=terminal) as child:

@@ -14,7 +14,7 @@ def is_too_much(*outputs: IO[bytes]) -> bool:
     return sum(os.fstat(file.fileno()).st_size for file in outputs) > MAX_OUTPUT_BYTES
 
 
-def whole_text(output: IO[bytes]) -> str:
+def whole_text(output: IO[bytes], errors: str = "replace") -> str:
     require_room(output)
     output.seek(0)
-    return output.read().decode(errors="replace")
+    return output.read().decode(errors=errors)

@@ -13,7 +13,7 @@ from typing import IO, Annotated
 import msgspec
 
 from pilab.base.errors import PilabError
-from pilab.base.processes import Waited, require_room, scratch_folder, tail, wait_for
+from pilab.base.processes import Waited, scratch_folder, tail, wait_for
 from pilab.base.pythons import OWN_PYTHON, Python
 from pilab.base.reading import BadText, refuse_odd_spaces
 from pilab.base.text import last_lines
@@ -22,7 +22,7 @@ from pilab.measure.compare.same_result import SameResult
 from pilab.measure.compare.shell import ending, hidden_failure, in_bash
 from pilab.measure.compare.starter import under_starter
 from pilab.measure.compare.tree import held_bytes, left_running, members
-from pilab.measure.output import TOO_MUCH, is_too_much
+from pilab.measure.output import TOO_MUCH, is_too_much, whole_text
 from pilab.measure.python_names import with_python_names
 from pilab.mpi.jobs import running_ranks
 from pilab.mpi.launch import launch_environment
@@ -169,7 +169,5 @@ class TimedCommand:
 
 def _exact_text(output: IO[bytes]) -> str:
     """A byte that is not UTF-8 is read as Latin-1, so that two different ones never look alike."""
-    require_room(output)
-    output.seek(0)
     stray_bytes = {0xDC00 + byte: byte for byte in range(128, 256)}
-    return output.read().decode(errors="surrogateescape").translate(stray_bytes)
+    return whole_text(output, errors="surrogateescape").translate(stray_bytes)

@@ -10,7 +10,7 @@ from pilab.measure.profile.report.tables import Tables
 NOTABLE_SHARE = 0.1
 LEAST_SECONDS = 0.1  # of waiting for a core, or of uneven work, to be worth a sentence
 CLEARLY_UNEVEN = 0.35  # of the most work. On a busy machine even processor time varies.
-CORE_WAIT_ERROR = 0.05  # This share of a wait for a core can pass for work.
+WAIT_SEEN_AS_WORK = 0.05  # This share of a wait for a core can pass for work.
 
 
 def _lacked_a_core(process: ProcessRecord) -> bool:
@@ -75,7 +75,7 @@ class Balance:
     def _on_a_busy_machine(self) -> list[str]:
         """Blame only work that would be uneven on a quiet machine too."""
         working = list(map(_unhindered, self.ranks))
-        error = CORE_WAIT_ERROR * max(rank.core_wait or 0 for rank in self.ranks)
+        error = WAIT_SEEN_AS_WORK * max(rank.core_wait or 0 for rank in self.ranks)
         if max(working) - min(working) < max(CLEARLY_UNEVEN * max(working), error, LEAST_SECONDS):
             return ["So this run cannot show whether the work is even, or why a rank waited."]
         busiest = self.ranks[working.index(max(working))]
