@@ -49,9 +49,11 @@ def show(tab, address):
     """Load the deck afresh, which a browser does only if the address is new before its #.
 
     reveal.js writes the # up to a second late, so an open deck may ignore a move to that slide.
+    Firefox's driver may also take that late # for the end of the load, and leave the old deck open.
     """
-    tab.open(address.replace(".html", f".html?visit={next(VISITS)}"))
-    tab.until("Reveal.isReady()")
+    query = f"?visit={next(VISITS)}"
+    tab.open(address.replace(".html", f".html{query}"))
+    tab.until(f"location.search == '{query}' && Reveal.isReady()")
 
 
 def faults_on_screen(tab, deck):
