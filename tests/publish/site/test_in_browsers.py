@@ -147,6 +147,13 @@ def test_a_symptom_in_the_readers_own_words_leads_to_its_row(tab):
     assert tab.run(PASTE, "My program hangs")[0][0].startswith("A program hangs")
 
 
+def test_a_word_is_not_found_in_the_middle_of_another(tab):
+    search_on(tab, "index.html")
+    headings = [heading for heading, _ in tab.run(PASTE, "hang")]
+    assert re.search(r"\bhang", headings[0], re.IGNORECASE)
+    assert not [each for each in headings[:5] if "change" in each.lower()]
+
+
 def test_everyday_words_alone_match_no_remedy(tab):
     search_on(tab, "index.html")
     tab.run(PASTE, "ValueError: this is not a zebra")  # The table has `is a package`.

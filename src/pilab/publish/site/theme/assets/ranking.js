@@ -30,6 +30,12 @@ function messageOf(text) {
   return { words: stableWords(text), names: quoted.flatMap(stableWords) };
 }
 
+// A reader's word is the start of one in the text, so "hang" finds "hangs" but not "change".
+function startingWith(words) {
+  const literals = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`(?:(?<![a-z])|(?![a-z]))(${literals.join("|")})`, "gi");
+}
+
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 class Finder {
@@ -53,7 +59,7 @@ class Finder {
     return sum(words.map((word) => -Math.log(this.share(word))));
   }
 
-  // Words are matched as parts of the text, so the singular finds the plural too.
+  // Words are matched by their start, so the singular finds the plural too.
   singular(word) {
     const forms = [word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
     return forms.find((form) => form !== word && form.length > 2 && this.sections.has(form)) ?? word;
@@ -74,7 +80,7 @@ class Finder {
     const stable = stableWords(query);
     const [present, near] = [new Set(stable), pairsOf(stable, REACH)];
     const remedies = this.ranked((entry) => this.asRemedy(entry, present, near));
-    const whole = words.length > MOST_WORDS ? [] : this.ranked((entry) => holdsAll(entry, words));
+    const whole = words.length > MOST_WORDS ? [] : this.ranked(holdingAll(words));
     if (whole.length || defined.length) {
       // A word or two is a topic, which a lesson explains better than a remedy does.
       const others = words.length > 2 ? [...remedies, ...whole] : [...whole, ...remedies];
@@ -127,14 +133,17 @@ class Finder {
   }
 }
 
-function holdsAll({ lower: [page, heading, text], fix, terms }, words) {
-  const isRow = fix || terms.length;
-  let total = words.length > 1 && `${heading} ${text}`.includes(words.join(" ")) ? 20 : 0;
-  for (const word of words) {
-    const mentions = Math.min(text.split(word).length - 1, 5);
-    const points = (isRow ? 5 : 10) * heading.includes(word) + 2 * page.includes(word) + mentions;
-    if (!points) return 0;
-    total += points;
-  }
-  return total;
+function holdingAll(words) {
+  const patterns = words.map((word) => startingWith([word]));
+  return ({ lower, fix, terms }) => {
+    const isRow = fix || terms.length;
+    let total = words.length > 1 && lower.slice(1).join(" ").includes(words.join(" ")) ? 20 : 0;
+    for (const pattern of patterns) {
+      const [inPage, inHeading, inText] = lower.map((part) => part.match(pattern)?.length ?? 0);
+      const points = (isRow ? 5 : 10) * Math.min(inHeading, 1) + 2 * Math.min(inPage, 1) + Math.min(inText, 5);
+      if (!points) return 0;
+      total += points;
+    }
+    return total;
+  };
 }

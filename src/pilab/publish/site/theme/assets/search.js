@@ -14,12 +14,10 @@ function element(tag, ...children) {
 }
 
 function excerpt(text, words) {
-  const lower = text.toLowerCase();
-  const at = [words.join(" "), ...words].map((word) => lower.indexOf(word)).find((i) => i >= 0);
+  const at = [words.join(" "), ...words].map((word) => text.search(startingWith([word]))).find((i) => i >= 0);
   const start = at > 60 ? text.lastIndexOf(" ", at - 50) + 1 : 0;
   const shown = (start ? "… " : "") + text.slice(start, start + 190);
-  const literals = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const parts = shown.split(new RegExp(`(${literals.join("|")})`, "i"));
+  const parts = shown.split(startingWith(words));
   const marked = parts.map((part, index) => (index % 2 ? element("mark", part) : part));
   return element("span", ...marked, text.length > start + 190 ? " …" : "");
 }
