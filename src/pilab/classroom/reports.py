@@ -103,6 +103,12 @@ class ClassView:
         return begun or dict(list(self.lessons.items())[:1])
 
     @property
+    def only_voting(self) -> list[Person]:
+        """Those with no workspace in the class. A member's own phone is not another learner."""
+        members = {member.id for member in self.members}
+        return [self.people[group[0]] for group in self.alike if members.isdisjoint(group)]
+
+    @property
     def stuck(self) -> list[tuple[Member, FailingCheck]]:
         """Who is stuck on what, longest first."""
         found = [(m, m.failing) for m in self.members if m.failing and m.failing.is_stuck]

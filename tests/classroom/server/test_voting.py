@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ import pytest
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.classroom.membership import join, leave
+from pilab.classroom.reports import REPORT, Report
 from pilab.classroom.server import listening
 from pilab.classroom.voting import Voter
 from pilab.learn.progress import Progress
@@ -61,6 +63,19 @@ def test_a_late_or_impossible_vote_is_refused(server):
 def test_a_hand_from_a_browser_needs_a_seat(server):
     server.as_learner("seatless", "person", {"name": "Ann"})
     assert "Type your seat" in server.as_learner("seatless", "hand", {"hand": "up"})[1]
+
+
+def test_one_who_only_votes_has_joined_and_a_members_phone_is_no_second_learner(server):
+    def joined():
+        return int(re.search(r"Joined: (\d+)", desk_of(server))[1])
+
+    report = Report("Two screens", "Row 9", sent_at=0, exercises={}, left=False)
+    REPORT.write(server.folder / "workspace.json", report)
+    before = joined()
+    server.as_learner("phone", "person", {"name": "Two screens", "seat": "Row 9"})
+    assert joined() == before
+    server.as_learner("visitor", "person", {"name": "Phone only", "seat": "Row 8"})
+    assert joined() == before + 1 and "Phone only" in desk_of(server)
 
 
 @pytest.mark.slow
