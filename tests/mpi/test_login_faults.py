@@ -7,3 +7,9 @@ def test_an_sshd_that_turns_a_class_away_is_told_from_other_faults():
     said = "kex_exchange_identification: read: Connection reset by peer"
     fault = login_fault(Host("node01"), Finished(255, "", said, 0.1, False))
     assert "too many" in fault.cause and "pilab pis setup" in fault.fix
+
+
+def test_a_host_that_is_slow_to_greet_is_not_called_down():
+    said = "Connection timed out during banner exchange\nConnection to node01 port 22 timed out"
+    fault = login_fault(Host("node01"), Finished(255, "", said, 5.0, False))
+    assert "busy" in fault.cause and "down" not in fault.cause

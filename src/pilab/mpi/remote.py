@@ -60,6 +60,11 @@ _LOGIN_FAULTS = [
         "Wait a minute. For a class, `pilab pis setup` raises its limits.",
     ),
     (
+        "timed out during banner exchange",
+        "It took the connection, but did not start the login in time. It may be very busy.",
+        "Try again in a minute. If `ssh {host} true` still waits, restart that host.",
+    ),
+    (
         "timed out|No route to host|unreachable|Host is down|not responding",
         "It is down, or off the network.",
         "Check its power and its cable, and its address in /etc/hosts.",
