@@ -63,7 +63,19 @@ def test_code_with_line_ends_does_the_same(more_names):
         exec(code, names := {"__name__": "job"})
         results.append((names["result"], sorted(names)))
     assert results[0] == results[1]
-    assert "JUMP_BACKWARD" in {each.opname for each in dis.get_instructions(ours)}
+    assert any("JUMP_BACKWARD" in each.opname for each in dis.get_instructions(ours))
+
+
+def test_line_ends_get_no_loop_specialised_that_a_plain_run_leaves_slow():
+    source = "def orbit(x=0.5, n=0):\n    while n < 999:\n        x = x * x\n        n += 1\n"
+    plain = compile(source, "job.py", "exec")
+    specialised = []
+    for code in (plain, LineEnds().added_to(plain, source)):
+        exec(code, names := {})
+        names["orbit"]()
+        instructions = dis.get_instructions(names["orbit"], adaptive=True)
+        specialised.append(any("FLOAT" in each.opname for each in instructions))
+    assert specialised[0] == specialised[1]
 
 
 def test_a_large_package_does_not_use_up_the_line_ends_of_the_users_files():

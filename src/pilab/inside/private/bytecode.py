@@ -5,7 +5,7 @@ from opcode import opmap
 from types import CodeType
 
 IS_KNOWN = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
-DELETIONS = 1 if (3, 11) <= sys.version_info < (3, 13) else 2  # They make room for one jump.
+DELETIONS = 1 if sys.version_info[:2] == (3, 12) else 2  # They make room for one jump.
 _EXTENDED_ARG = opmap["EXTENDED_ARG"]
 _NOTHING = bytes([opmap["NOP"], 0])
 
@@ -26,7 +26,8 @@ def with_signal_checks(code: CodeType, name: str) -> CodeType:
         for operation in ("DELETE_GLOBAL", "DELETE_NAME"):
             deletion = prefix + bytes([opmap[operation], low])
             _replace_with_jumps(instructions, deletion * DELETIONS)
-    return code.replace(co_code=bytes(instructions), co_consts=tuple(constants))
+    room = code.co_stacksize + 1  # Under 3.11 the jump takes a value from the stack.
+    return code.replace(co_code=bytes(instructions), co_consts=tuple(constants), co_stacksize=room)
 
 
 def _replace_with_jumps(instructions: bytearray, wanted: bytes) -> None:
@@ -42,5 +43,8 @@ def _jump_to(end: int) -> bytes:
     if sys.version_info < (3, 11):
         high, low = divmod(end // 2, 256)
         return bytes([_EXTENDED_ARG, high, opmap["JUMP_ABSOLUTE"], low])
+    if sys.version_info < (3, 12):
+        # Here JUMP_BACKWARD would get a `while` loop specialised, which a plain run leaves slow.
+        return bytes([opmap["LOAD_ASSERTION_ERROR"], 0, opmap["POP_JUMP_BACKWARD_IF_NOT_NONE"], 0])
     jump = bytes([opmap["JUMP_BACKWARD"], 0])
     return jump if sys.version_info < (3, 13) else jump + bytes([opmap["CACHE"], 0])
