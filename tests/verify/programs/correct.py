@@ -207,6 +207,32 @@ def a_line_only_seems_to_read(comm):
     return request.Wait(), total
 
 
+def a_call_keeps_off_the_pending_part(comm):
+    row, other = np.zeros(4), np.ones(2)
+    request = comm.Ibcast(row[-1:])
+    kept = row.item(1), max(row, other, key=len), np.interp(0.5, range(4), row)
+    kept += all(row), row in [row], np.array([row, other], dtype=object)
+    comm.send(row, MPI.PROC_NULL)
+    comm.scatter(row if comm.rank else range(3))
+    pair = [row, other]
+
+    def swap():
+        pair.reverse()
+        return 1
+
+    kept += ([swap() * pair[0].sum() for _ in range(1)],)
+    return request.Wait(), kept
+
+
+def the_wait_comes_while_a_line_is_paused(comm):
+    def task(inbox):
+        request = comm.Ibcast(inbox)
+        yield (yield request) * inbox.sum()
+
+    steps = task(np.zeros(2))
+    steps.send(next(steps).Wait())
+
+
 def a_thread_receives(comm):
     left, right = neighbours(comm)
 

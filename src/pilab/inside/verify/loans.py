@@ -86,13 +86,16 @@ class Loans:
             self._report("sends_what_it_fills", site)
         if any(first[1] > second[0] for first, second in itertools.pairwise(filled)):
             self._report("receives_overlap", site)
-        if call.method.pickles and (
-            call.method.name != "bcast" or call["root"] == call.args[0].rank
-        ):
+        if call.method.pickles and self._sends_its_object(call):
             read = stretches_of(call.get(call.method.parameter("obj", "sendobj")))
         self._check_against_lent(read, False, site)
         is_raw = work.filled is not None and not work.filled.layout.types
         self._check_against_lent(filled, True, site, is_raw=is_raw)
+
+    def _sends_its_object(self, call: Call) -> bool:
+        if call.method.name in ("bcast", "scatter"):
+            return bool(call["root"] == call.args[0].rank)
+        return bool(call["dest"] != self.mpi.PROC_NULL)
 
     def _check_description(self, buffer: Buffer, site: CodeSite) -> None:
         own, told = buffer.own.types if buffer.own else (), buffer.layout.types

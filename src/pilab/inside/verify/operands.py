@@ -25,7 +25,7 @@ from pilab.inside.verify.syntax import (
 _READERS = re.compile(
     "abs|all|allclose|any|append|arg(max|min|sort)|array|array_equal|astype|average|bincount|bool"
     "|clip|concatenate|convolve|copy|count_nonzero|cumsum|diff|dot|r?fft|flatten|float|gradient"
-    "|histogram|inner|int|interp|isclose|item|list|(nan)?(max|mean|median|min|std|sum)|nonzero|norm"
+    "|histogram|inner|int|isclose|item|list|(nan)?(max|mean|median|min|std|sum)|nonzero|norm"
     "|outer|pad|percentile|print|prod|repr|roll|round|save(txt)?|solve|sort(ed)?"
     "|(h|v|column_)?stack|str|tile|to(bytes|file|list)|trapezoid|tuple|unique|var|vdot|where|copyto"
 )
@@ -62,8 +62,12 @@ def uses_in(statement: ast.stmt) -> list[Use]:
     parts = [statement.test] if isinstance(statement, ast.Assert) else own_parts(statement)
     for part in parts:
         uses += _uses_within(part)
-    # After a `:=`, a name no longer stands for what it did when the statement began.
     nodes = [node for part in parts for node in ast.walk(part)]
+    # The wait may come while a statement is paused, unless the pause is the last thing it does.
+    inner = nodes[1:] if isinstance(statement, ast.Expr) else nodes
+    if any(isinstance(node, ast.Await | ast.Yield | ast.YieldFrom) for node in inner):
+        return []
+    # After a `:=`, a name no longer stands for what it did when the statement began.
     rebound = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
     return [use for use in uses if rebound.isdisjoint(_names_in(use.operand, use.over))]
 
@@ -119,6 +123,11 @@ def _uses_within(node: ast.expr) -> Iterator[Use]:
         case ast.Call(ast.Name(name), [ast.GeneratorExp(_, loops) as inner]) if name in _EXHAUSTERS:
             yield _first_item_of(loops[0].iter)
             yield from _uses_at_both_ends(inner, loops)
+        case ast.Call(ast.Name("all" | "any"), [looped_over]):
+            yield _first_item_of(looped_over)
+        case ast.Compare(_, [ast.In() | ast.NotIn(), *_]):  # It stops at the first that is equal.
+            parts = parts[:2]
+            yield _first_item_of(parts[1])
         case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
             parts = parts[:2]
             yield from map(Use, parts)
@@ -135,7 +144,9 @@ def _uses_within(node: ast.expr) -> Iterator[Use]:
 
 def _uses_by_call(call: ast.Call, function: ast.expr, arguments: list[ast.expr]) -> Iterator[Use]:
     name, keywords = name_called(call), {each.arg: each.value for each in call.keywords}
-    if "where" in keywords or (name in ("array", "astype") and "copy" in keywords):
+    may_only_name = "copy" in keywords or getattr(keywords.get("dtype"), "id", "") == "object"
+    picks = "where" in keywords or "key" in keywords or (name == "item" and arguments)
+    if picks or (name in ("array", "astype") and may_only_name):
         return
     if isinstance(function, ast.Attribute) and (_READERS.fullmatch(name) or name in _CHANGERS):
         yield Use(function.value, writes=name in _CHANGERS)

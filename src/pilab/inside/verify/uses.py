@@ -137,6 +137,8 @@ class UseWatcher:
 
     def _look_again(self, frame: FrameType | None) -> None:
         """A function that the statement called may have given its names to other arrays."""
+        while frame and frame not in self._frames:  # A comprehension may lie between.
+            frame = frame.f_back
         if frame and (caller := self._frames.get(frame)) and caller.statement and caller.touches:
             still = self._touches(caller.statement, frame)
             caller.touches = [touch for touch in caller.touches if touch in still]
