@@ -42,10 +42,11 @@ def test_a_non_breaking_space_is_named_only_if_the_command_fails():
     assert "not found" in failed.value.details
 
 
-def test_results_that_differ_only_in_bytes_that_are_not_utf_8_differ():
-    TimedCommand("A", r"printf 'caf\351'", same=(same := SameResult(".+"))).run()
+@pytest.mark.parametrize("other", [r"caf\350", r"caf\303\251"], ids=["Latin-1", "UTF-8"])
+def test_results_that_differ_only_in_bytes_that_are_not_utf_8_differ(other):
+    TimedCommand("A", r"printf 'caf\351'", same=(same := SameResult(r"\w+"))).run()
     with pytest.raises(PilabError, match="results differ"):
-        TimedCommand("B", r"printf 'caf\350'", same=same).run()
+        TimedCommand("B", f"printf '{other}'", same=same).run()
 
 
 @pytest.mark.parametrize(

@@ -77,3 +77,19 @@ def test_a_difference_in_the_last_digits_is_told_a_tolerance_that_is_enough():
     with pytest.raises(PilabError) as refusal:
         check("0.6000000000000001", "0.6", None)
     check("0.6000000000000001", "0.6", float(refusal.value.fix.split()[-1].rstrip(".")))
+
+
+def test_a_stray_byte_is_spelled_so_that_it_can_be_stored_and_no_other_text_equals_it():
+    same = SameResult(".+")
+    same.check("A", "caf\udce9")
+    assert same.result == ["caf\ufffd[xe9]"]
+    with pytest.raises(PilabError, match="results differ"):
+        same.check("B", same.result[0])
+
+
+def test_a_tolerance_does_not_take_stray_bytes_for_numbers():
+    same = SameResult(".+", tolerance=Tolerance(0.5))
+    same.check("A", "\udc80 1.0")
+    same.check("B", "\udc80 1.1")
+    with pytest.raises(PilabError, match="results differ"):
+        same.check("C", "\udc81 1.0")

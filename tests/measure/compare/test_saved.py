@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from pilab.measure.compare.saved import (
     speedup_since,
     warnings,
 )
-from pilab.measure.compare.summary import summarise_days
+from pilab.measure.compare.summary import summarise_day, summarise_days
 
 
 def day(seconds, machine=1, busy=1):
@@ -51,6 +52,28 @@ def test_a_slow_down_of_the_size_that_is_promised_is_found(machine):
     assert f"{found.detectable:.0%} or more" in found.warnings[-1]
     slowed = day(machine * (1 + found.detectable), machine)
     assert speedup_since(day(1), slowed).verdict == "slower"
+
+
+def unsteady(runs):
+    steady = day(1)
+    side = replace(steady.side, runs=[TimedRun(3 ** (n % 3)) for n in range(runs)])
+    return replace(steady, side=side, yardstick=steady.yardstick[:runs])
+
+
+@pytest.mark.parametrize(
+    ("found", "told"),
+    [
+        (summarise_day(unsteady(3)), "3 saved runs are too few .* Save again with --runs 20"),
+        (summarise_days(unsteady(3), day(1)), "3 saved runs are too few .* Save again"),
+        (summarise_days(day(1), unsteady(3)), "Today's 3 runs are too few .* Compare again"),
+        (summarise_day(unsteady(20)), "vary too much .* machine is quiet"),
+    ],
+    ids=["saving", "few saved", "few today", "unsteady"],
+)
+def test_runs_that_can_find_nothing_say_so_and_promise_no_figure(found, told, capsys):
+    assert re.search(told, found.warnings[-1])
+    report.show(found)
+    assert "%" not in capsys.readouterr().out
 
 
 def test_a_slow_down_that_could_hide_is_not_called_no_difference(capsys):

@@ -9,7 +9,7 @@ from pilab.cli.terminal import paragraph, say
 from pilab.measure.compare.counters import kernel_counters
 from pilab.measure.compare.perf_stat import EVENTS, Reading
 from pilab.measure.compare.statistics import RANKED_RUNS
-from pilab.measure.compare.summary import ComparisonSummary, SideSummary
+from pilab.measure.compare.summary import USELESS, ComparisonSummary, SideSummary
 
 # The columns keep this width whatever they hold, so that `cut` can pick them.
 COLUMN_WIDTH = 20
@@ -152,7 +152,9 @@ def show_verdict(summary: ComparisonSummary) -> None:
         paragraph(f"Look at '{label}'. {'A' if verdict == 'faster' else 'B'} {cause.meaning}.")
     elif summary.saved_on and not summary.within_10_percent:
         say("Verdict: cannot tell.", "bold")
-        say(f"B may be the same as A, or it may take up to {max(0, 1 / low - 1):.0%} longer.")
+        extra = max(0, 1 / low - 1)
+        longer = f"up to {extra:.0%} longer" if extra < USELESS else "twice as long or more"
+        say(f"B may be the same as A, or it may take {longer}.")
     else:
         say(f"Verdict: {verdict}.", "bold")
         if summary.within_10_percent:

@@ -82,7 +82,7 @@ class TimedCommand:
         ):
             timed = self._run(scratch, out, err, memory)
             if self.same:
-                self.same.check(self.name, _exact_text(out))
+                self.same.check(self.name, whole_text(out, errors="surrogateescape"))
         for same in self.same_files:
             same.check(self.name, self.folder)
         return timed
@@ -165,9 +165,3 @@ class TimedCommand:
         said = f"\nIts last output was:\n{last_lines(output)}" if output else ""
         cause = f"{self.name} failed ({how}), so it is not timed."
         raise PilabError(cause, fix, details=f"  {self.command}{said}")
-
-
-def _exact_text(output: IO[bytes]) -> str:
-    """A byte that is not UTF-8 is read as Latin-1, so that two different ones never look alike."""
-    stray_bytes = {0xDC00 + byte: byte for byte in range(128, 256)}
-    return whole_text(output, errors="surrogateescape").translate(stray_bytes)

@@ -14,7 +14,13 @@ from pilab.measure.compare.counters import (
 )
 from pilab.measure.compare.perf_stat import HardwareCounts
 from pilab.measure.compare.rounds import RISK, rules_out_small
-from pilab.measure.compare.saved import Measurement, machine_slowdown, speedup_since, warnings
+from pilab.measure.compare.saved import (
+    WANTED_RUNS,
+    Measurement,
+    machine_slowdown,
+    speedup_since,
+    warnings,
+)
 from pilab.measure.compare.statistics import (
     RANKED_RUNS,
     Speedup,
@@ -27,6 +33,7 @@ USE_A_REVISION = (
     "To find smaller changes, keep the old version in git and use --against REVISION, "
     "such as --against HEAD. That runs both versions in turn."
 )
+USELESS = 1.0  # A slow-down that doubles the time is seen without measuring.
 # Each group of keys is left out of the JSON when its first has no value.
 _OPTIONAL_KEYS = [
     ["verdict", "speedup", "interval", "confidence", "within_10_percent", "moved", "cause", "b"],
@@ -131,6 +138,21 @@ def _few_runs(runs: int) -> str:
     )
 
 
+def _finds_nothing(then: Measurement, now: Measurement) -> str:
+    """Say why even a doubled time could be missed, and which measurement to make again."""
+    enough = f"with --runs {WANTED_RUNS} or more"
+    if (runs := len(then.side.runs)) < RANKED_RUNS:
+        cause, fix = f"{runs} saved runs are too few", f"Save again {enough}."
+    elif (runs := len(now.side.runs)) < RANKED_RUNS:
+        cause, fix = f"Today's {runs} runs are too few", f"Compare again {enough}."
+    else:
+        cause, fix = "These times vary too much", "Measure again when the machine is quiet."
+    return (
+        f"{cause} to find anything useful: even a program that took twice as long could be "
+        f"missed. {fix} {USE_A_REVISION}"
+    )
+
+
 def summarise_day(now: Measurement) -> ComparisonSummary:
     """Describe a new measurement. Set against itself, it shows what it could find at best."""
     detectable = speedup_since(now, now).detectable
@@ -138,6 +160,8 @@ def summarise_day(now: Measurement) -> ComparisonSummary:
         "If later runs are as steady as these, this measurement can be trusted to find a "
         f"slow-down of {detectable:.0%} or more. It may miss a smaller one. {USE_A_REVISION}"
     )
+    if detectable >= USELESS:
+        reach = _finds_nothing(now, now)
     return ComparisonSummary(
         a=summarise_side(now.side),
         detectable=detectable,
@@ -153,6 +177,9 @@ def summarise_days(then: Measurement, now: Measurement) -> ComparisonSummary:
         "A machine's speed changes over time, so these runs can be trusted to find only a "
         f"slow-down of {speedup.detectable:.0%} or more. {USE_A_REVISION}"
     )
+    if speedup.detectable >= USELESS:
+        reach = _finds_nothing(then, now)  # It replaces the milder warning of few runs.
+        summary = replace(summary, warnings=memory_warnings(then.side, today))
     return replace(
         summary,
         saved_on=then.date,
