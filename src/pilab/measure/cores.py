@@ -5,14 +5,18 @@ withhold cores, and the hosts of a practice cluster are one machine. So the rank
 A paced practice node is the exception: it has a share of a core that no other node can take.
 """
 
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+
+import psutil
 
 from pilab.inside.machine import Placement, own_placement
 from pilab.mpi.marked import print_record, records_in
 
 PROBE = [sys.executable, "-Pm", __name__]
+LOAD_SECONDS = 0.1  # The kernel counts idle time in hundredths of a second.
 
 
 def real_cores(places: Iterable[Placement]) -> int:
@@ -34,6 +38,13 @@ def _cores_of_host(ranks: list[Placement]) -> int:
     quotas = [max(1, int(rank.quota)) for rank in ranks if rank.quota]
     quotas += [1 for rank in ranks if rank.pace]
     return min(len(ranks), len({core for rank in ranks for core in rank.cores}), *quotas)
+
+
+def free_cores() -> float:
+    """Watch how many of the CPUs that this process may use are left idle by other programs."""
+    loads = dict(enumerate(psutil.cpu_percent(LOAD_SECONDS, percpu=True)))
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else loads
+    return sum(1 - loads.get(cpu, 0) / 100 for cpu in allowed)
 
 
 def places_in(output: str) -> list[Placement]:

@@ -163,3 +163,12 @@ def test_a_notebook_gets_the_serial_fraction_that_a_program_was_built_with():
     result = run_study(plan, "study.csv", cores=2, progress=seen.append)
     assert result.law.serial == pytest.approx(0.2)
     assert seen == [Step("1 rank, 10.00 s", 1, 2), Step("2 ranks, 6.00 s", 2, 2)]
+
+
+@pytest.mark.parametrize(("load", "is_fitted"), [(0, True), (100, False)])
+def test_other_programs_load_is_watched_between_runs(monkeypatch, load, is_fitted):
+    monkeypatch.setattr("pilab.measure.scale.study.count_cores", lambda _plan, ranks: ranks)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _pid: {0, 1}, raising=False)
+    monkeypatch.setattr("psutil.cpu_percent", lambda *_, **__: [load, load, 0, 0])
+    plan = StudyPlan(["echo", "took", "2", "{ranks}"], [1, 2], 1, warm_up=False, **TOOK)
+    assert bool(run_study(plan).law) == is_fitted

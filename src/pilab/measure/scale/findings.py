@@ -1,9 +1,10 @@
 """What a study's times do and do not show, in sentences."""
 
+import statistics
 from collections.abc import Iterator, Sequence
 
 from pilab.base.text import counted
-from pilab.measure.scale.laws import POOR_FIT, Point, Study, best_amdahl, fitted, law_of
+from pilab.measure.scale.laws import POOR_FIT, Point, Study, best_amdahl, fitted, law_of, was_busy
 
 NOISY = 0.25  # slowest less fastest, over the median
 
@@ -11,15 +12,24 @@ NOISY = 0.25  # slowest less fastest, over the median
 def remarks(study: Study, points: Sequence[Point]) -> Iterator[str]:
     if any(point.crowded for point in points):
         yield "* More ranks than real cores: they took turns. Not fitted."
-    yield from _about_weak(fitted(points)) if study.weak else _about_strong(study, points)
-    if any(point.efficiency.median > 1 + POOR_FIT for point in fitted(points)):
+    if busy := was_busy(study, points):
+        yield (
+            f"The machine was busy: other programs left {statistics.median(study.free_cores):.1f} "
+            "cores free. So these times cannot show how the program scales, and no law is fitted. "
+            "Run the study again when the machine is quiet."
+        )
+    else:
+        yield from _about_weak(fitted(points)) if study.weak else _about_strong(study, points)
+    if not busy and any(point.efficiency.median > 1 + POOR_FIT for point in fitted(points)):
         cause = "Does the work grow with the ranks?" if study.weak else "Noise, or more cache?"
         yield f"An efficiency is well over 100%. {cause}"
     if any(point.cores is None for point in points):
         yield "The cores are not known, so every rank is taken to have had one. --cores sets them."
     if (base := points[0].ranks) > 1:
         yield f"With no time for 1 rank, {base} ranks are taken to have a speed-up of {base}."
-    if any(each.seconds.most - each.seconds.least > NOISY * each.seconds.median for each in points):
+    if not busy and any(
+        each.seconds.most - each.seconds.least > NOISY * each.seconds.median for each in points
+    ):
         yield f"Some repeats differ by over {NOISY:.0%}. Was the machine busy with something else?"
     if study.pace:
         yield f"Paced nodes: each had {study.pace:.0%} of a core. These are no Pi's timings."

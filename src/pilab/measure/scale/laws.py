@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 OK = "ok"
 POOR_FIT = 0.1  # a law that misses a point by more than this does not describe the program
+CORE_LACKED = 0.5  # Other programs may take this much of a core from the ranks unremarked.
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Study:
     threads: str = ""  # what was done about BLAS and OpenMP threads, as a sentence
     pace: float | None = None  # each node's share of a core, on a paced practice cluster
     python: str = ""  # the version and path of the Python in whose environment it ran
+    free_cores: Sequence[float] = ()  # what other programs left between runs; it is not stored
 
 
 @dataclass(frozen=True)
@@ -110,9 +112,15 @@ def fitted(points: Sequence[Point]) -> list[Point]:
     return [point for point in points if not point.crowded]
 
 
+def was_busy(study: Study, points: Sequence[Point]) -> bool:
+    """Whether other programs mostly held cores that the ranks are taken to have had."""
+    needed = max((point.ranks for point in fitted(points)), default=0)
+    return bool(study.free_cores) and statistics.median(study.free_cores) < needed - CORE_LACKED
+
+
 def law_of(study: Study, points: Sequence[Point]) -> Law | None:
     """Amdahl's law, if the times support it. Those of a weak study never can."""
-    law = None if study.weak else best_amdahl(points)
+    law = None if study.weak or was_busy(study, points) else best_amdahl(points)
     return law if law and law.worst_miss(points) <= POOR_FIT else None
 
 

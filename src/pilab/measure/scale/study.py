@@ -7,6 +7,7 @@ from pathlib import Path
 from pilab.base.errors import PilabError
 from pilab.base.progress import OnStep, Step, unwatched
 from pilab.base.text import counted
+from pilab.measure.cores import free_cores
 from pilab.measure.scale.feed import feed_from
 from pilab.measure.scale.laws import Law, Point, ScaleRun, Study, law_of, points_of
 from pilab.measure.scale.plan import WARM_UP, StudyPlan
@@ -47,12 +48,14 @@ def run_study(
     """
     require_reachable(plan.hosts)
     cores_under = {n: min(n, cores) if cores else count_cores(plan, n) for n in plan.ranks}
-    pace = read_pace() if plan.hosts or in_allocation() else None
+    is_local = not (plan.hosts or in_allocation())
+    pace = None if is_local else read_pace()
     runs: list[ScaleRun] = []
+    free: list[float] = []
     own_clock = plan.time_from is not None
     share = pace.share if pace else None
     study = Study(
-        runs, plan.weak, plan.title, own_clock, plan.threads.note, share, str(plan.python)
+        runs, plan.weak, plan.title, own_clock, plan.threads.note, share, str(plan.python), free
     )
     total = len(plan.order())
     with feed_from(stdin, plan.timeout) as feed, ExitStack() as stack:
@@ -64,6 +67,9 @@ def run_study(
                     append_run(Path(table), study, run)
                     runs.append(run)
                 progress(Step(_described(run), done, total))
+                # Between runs, all load is other people's.
+                if is_local and not cores and run.seconds and (run.cores or 0) > 1:
+                    free.append(free_cores())
         except KeyboardInterrupt:
             return StudyResult(study, interrupted=True, kept=kept)
         except (PilabError, OSError) as error:
