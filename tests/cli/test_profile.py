@@ -155,6 +155,28 @@ def test_ctrl_c_gives_a_report_and_no_rank_outlives_pilab(folder, ending):
 
 
 @pytest.mark.slow
+def test_after_ctrl_c_a_program_ends_its_pool_and_closes_its_files(folder):
+    source = """\
+        import multiprocessing, signal, time
+        def work():
+            open("started", "w"); time.sleep(600)
+        ignore = (signal.SIGINT, signal.SIG_IGN)
+        with open("log", "w") as log:
+            with multiprocessing.get_context("fork").Pool(1, signal.signal, ignore) as pool:
+                log.write("results so far")
+                pool.apply(work)
+    """
+    (folder / "job.py").write_text(textwrap.dedent(source))
+    command = [*PILAB, "profile", "job.py"]
+    with running(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
+        assert eventually((folder / "started").exists, 90)
+        child.send_signal(signal.SIGINT)
+        printed = child.communicate(timeout=25)[0].decode()
+    assert (child.returncode, (folder / "log").read_text()) == (130, "results so far")
+    assert "The program was working" in printed and "Traceback" not in printed
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["before", "during"])
 def test_a_full_disk_is_named_and_earlier_profiles_stay(folder, when):
     require("unshare")

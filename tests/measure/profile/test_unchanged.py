@@ -169,3 +169,27 @@ def test_no_thread_starts_in_a_fork_before_memray_has_prepared_it(tmp_path):
         assert os.wait()[1] == 0
     """)
     assert profiled(tmp_path, source, memory=True).end.failure == ""
+
+
+@pytest.mark.slow
+def test_a_script_named_by_a_link_and_its_workers_find_their_files_beside_the_link(tmp_path):
+    (tmp_path / "code").mkdir()
+    (tmp_path / "job.py").symlink_to("code/real.py")
+    source = f"""{BURN}
+import multiprocessing
+assert __file__.endswith("job.py")
+if __name__ == "__main__":
+    (worker := multiprocessing.get_context("spawn").Process(target=burn)).start()
+    worker.join()
+    assert worker.exitcode == 0
+"""
+    summary = profiled(tmp_path, source)
+    assert summary.end.failure == ""
+    [worker] = summary.workers
+    assert any(line.file.endswith("real.py") for line in worker.timings)
+
+
+def test_a_program_started_in_a_terminal_is_not_taken_for_a_killed_worker(tmp_path):
+    source = "import os, pty\nif not pty.fork()[0]: os.execvp('true', ['true'])\nos.wait()"
+    assert profiled(tmp_path, source).end.failure == ""
+    assert not list(tmp_path.glob("profiles/*/worker-*"))

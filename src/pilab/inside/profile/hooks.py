@@ -6,7 +6,6 @@ import functools
 import importlib
 import os
 import signal
-import subprocess
 import sys
 import warnings
 from collections.abc import Callable
@@ -32,6 +31,8 @@ from pilab.inside.profile.startup import MpiStart
 # Leaving `with Pool()` ends the workers with SIGTERM. A handler for that could not run during a
 # long compiled call, so a worker is first asked to save, by a signal that it otherwise ignores.
 SAVE_AND_END, GRACE_SECONDS = signal.SIGURG, 0.5
+# A child that these modules fork is about to become another program, as with a notebook's `!ls`.
+STARTERS_OF_PROGRAMS = ("subprocess", "pty")
 LESS_EXACT = "The program took over signals that pilab samples with, so its lines are less exact."
 
 _recorder: Recorder | None = None  # A worker of a fork server inherits it.
@@ -103,6 +104,8 @@ def _keep_ticks_harmless(recorder: Recorder) -> None:
 def _compile(recorder: Recorder, *args: Any, **kwargs: Any) -> CodeType:
     code: CodeType = compile(*args, **kwargs, dont_inherit=True)
     file = os.path.abspath(code.co_filename)
+    if Path(file).resolve() == recorder.job.path:  # The script may have been named by a link.
+        file = str(recorder.job.path)
     if not recorder.job.owns(file):
         return code
     return recorder.rewritten(compile(args[0], file, "exec", dont_inherit=True))
@@ -123,7 +126,7 @@ def _start_worker(recorder: Recorder) -> None:
         if signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
             return
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        if not recorder.has_ended:  # Otherwise it is about to exit by itself.
+        if recorder.was_stopped or not recorder.has_ended:  # Otherwise it is about to exit.
             recorder.save()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             signal.raise_signal(signal.SIGTERM)
@@ -134,7 +137,7 @@ def _start_worker(recorder: Recorder) -> None:
 
 def _after_fork(recorder: Recorder) -> None:
     forker = sys._getframe(1)
-    if forker.f_globals is vars(subprocess):  # It is about to become another program.
+    if forker.f_globals.get("__name__") in STARTERS_OF_PROGRAMS:
         return
     if forks_workers(forker.f_code.co_filename):
         recorder.locator.forked_at = forker

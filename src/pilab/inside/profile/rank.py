@@ -32,7 +32,8 @@ def main(folder_name: str) -> None:
     if (failure := failure_in(program.run)) is not None:
         recorder.note(failure=_in_words(failure))
         recorder.save("running")
-        print_failure(failure)
+        if not (recorder.was_stopped and isinstance(failure, KeyboardInterrupt)):
+            print_failure(failure)
         sys.exit(exit_status(failure))
 
 
@@ -40,9 +41,13 @@ def _program(job: Job, folder: Path, rewritten: Rewrite) -> Program | Notebook:
     if job.kind == "notebook":
         return Notebook(job, folder, rewritten)
     words = ["-m", job.script] if job.kind == "module" else [job.file or job.script]
-    return Program(
+    program = Program(
         [*words, *job.arguments], load=lambda _: rewritten(compile_script(str(job.path)), None)
     )
+    if job.kind == "script" and program.code:
+        # Python follows no link here, and a script may find its data beside `__file__`.
+        program.names["__file__"] = os.path.join(job.cwd, job.script)
+    return program
 
 
 def _in_words(failure: BaseException) -> str:

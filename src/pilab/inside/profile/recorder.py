@@ -79,7 +79,7 @@ class Recorder:
         self.watcher = Watcher(self.locator, self.ledger, self.sampler)
         self.starting_mpi: LastSeen | None = None
         self.mpi_starters: list[CodeLine] = []  # the lines that were running while MPI started
-        self.has_ended = False
+        self.has_ended = self.was_stopped = False
         self._lock = threading.RLock()
 
     def _claim_worker_number(self) -> int:
@@ -145,6 +145,7 @@ class Recorder:
         # The file is there from the start: NFS remembers for a minute that one was not.
         with suppress(OSError):
             if (self.folder / STOP_FILE).read_bytes():
+                self.was_stopped = not self.has_ended
                 self.save("stopped")
                 time.sleep(LINGER_SECONDS)
                 exit_now(1)

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import shutil
+import signal
 import subprocess
 import time
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from pilab.base.processes import wait_for
 from pilab.base.pythons import Python
 from pilab.inside.mpi.interceptor import mpi_call_in
 from pilab.inside.profile.rank import main as run_rank
+from pilab.inside.profile.recorder import LINGER_SECONDS
 from pilab.inside.profile.records import (
     JOB_FILE,
     MEMORY_FOLDER,
@@ -68,8 +70,11 @@ def supervise(job: Job, hosts: Sequence[Host], folder: Path, timeout: float | No
         environment = launch_environment(python) | threads.settings
         with running_ranks(command, hosts, env=environment, stdin=None) as child:
             stopped_by = _wait(job, child, reader, timeout)
-            if stopped_by and _all_stop(child, reader) and launched:
-                end_quietly(child, python)
+            if stopped_by and _all_stop(child, reader):
+                if launched:
+                    end_quietly(child, python)
+                elif stopped_by == "interrupt":
+                    _pass_on_ctrl_c(child, reader)
         if unsaved := failure_to_save(folder):
             raise PilabError(
                 f"The profile could not be saved in {folder.parent}: {unsaved.strerror}.",
@@ -146,6 +151,15 @@ def _all_stop(child: subprocess.Popen[bytes], reader: RecordReader) -> bool:
                 return False
         return child.returncode is None
     return False
+
+
+def _pass_on_ctrl_c(child: subprocess.Popen[bytes], reader: RecordReader) -> None:
+    """Let the program close its files and save its work, as it would in a plain run."""
+    if any(rank.last_seen.call for rank in reader.refresh(workers=False)):
+        return  # Python handles no signal inside MPI, so the wait would be for nothing.
+    with suppress(ProcessLookupError, PermissionError, KeyboardInterrupt):
+        os.killpg(child.pid, signal.SIGINT)
+        wait_for(child, LINGER_SECONDS)
 
 
 def _located(rank: ProcessRecord, job: Job, folder: Path) -> ProcessRecord:
