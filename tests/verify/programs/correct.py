@@ -1,5 +1,6 @@
 """Correct programs for 3 ranks, each of which looks like a mistake to a careless rule."""
 
+import functools
 import pickle
 import threading
 import time
@@ -184,6 +185,11 @@ def comprehensions_keep_off_the_pending_part(comm):
     kept += [row[i] for i in range(4) if i < 3], [row.sum() for row in (other,)]
     kept += [key + 1 for key in by_number], any(row[i] for i in range(4))
     kept += ([[row[i] for i in range(1)] for i in range(4)],)
+    kept += [row[i] for i in range(4) if i % 2 == 0], [i for i in range(4) if i < 3 if row[i]]
+    kept += [row[i] for i in range(4) if 0 < i < 3], [row.sum() for i in range(4) if i > 9]
+    seen, left = [], [0, 1, 3]
+    kept += ([(left.pop(), row[i]) for i in left],)
+    kept += ([seen.append(row[i]) for i in range(4) if len(seen) < 2],)
     later = (row[i] for i in range(4))
     return request.Wait(), kept, sum(later)
 
@@ -231,6 +237,18 @@ def the_wait_comes_while_a_line_is_paused(comm):
 
     steps = task(np.zeros(2))
     steps.send(next(steps).Wait())
+
+
+def a_one_line_function_waits_first(comm):
+    inbox = np.zeros(2)
+    request = comm.Ibcast(inbox)
+
+    @functools.cache
+    def total(): return inbox.sum()  # fmt: skip
+
+    def finish(): return request.Wait() * inbox.sum()  # fmt: skip
+
+    return finish(), total()
 
 
 def a_thread_receives(comm):

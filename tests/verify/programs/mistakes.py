@@ -189,6 +189,33 @@ def a_comprehension_reads_the_halo(comm):
     return request.Wait(), means
 
 
+def a_filtered_comprehension_reads_the_halo(comm):
+    """error receive_buffer_used"""
+    row = np.zeros(4)
+    request = comm.Ibcast(row[-2:])  # here
+    even = [row[i] for i in range(4) if i % 2 == 0]  # here
+    return request.Wait(), even
+
+
+def a_filter_reads_the_halo(comm):
+    """error receive_buffer_used"""
+    row = np.zeros(4)
+    request = comm.Ibcast(row[-1:])  # here
+    warm = [i for i in range(4) if row[i] > 0.5]  # here
+    return request.Wait(), warm
+
+
+def a_one_line_function_reads_too_soon(comm):
+    """error receive_buffer_used"""
+
+    def total(values): return values.sum()  # fmt: skip  # here
+
+    inbox = np.zeros(2)
+    request = comm.Ibcast(inbox)  # here
+    total(inbox)
+    request.Wait()
+
+
 def a_generator_is_summed_too_soon(comm):
     """error receive_buffer_used"""
     inbox = np.zeros(2)

@@ -7,7 +7,6 @@ import array
 import ast
 import copy
 import functools
-import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from types import FrameType
 from typing import Any
 
 from pilab.inside.verify.syntax import (
+    holds,
     is_array,
     is_sequence,
     name_called,
@@ -43,6 +43,7 @@ class Use:
     into: ast.expr | None = None  # It does so only if this is an array, and not a list of them.
     if_one_item: bool = False  # Indexing alone reads one item, but only names a slice.
     over: ast.expr | None = None  # It does so only if this is a sequence, and not an empty one.
+    given: tuple[ast.expr, ...] = ()  # It does so only if these conditions hold.
 
 
 @functools.cache
@@ -69,7 +70,7 @@ def uses_in(statement: ast.stmt) -> list[Use]:
         return []
     # After a `:=`, a name no longer stands for what it did when the statement began.
     rebound = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
-    return [use for use in uses if rebound.isdisjoint(_names_in(use.operand, use.over))]
+    return [use for use in uses if rebound.isdisjoint(_names_in(use.operand, use.over, *use.given))]
 
 
 def _names_in(*nodes: ast.expr | None) -> set[str]:
@@ -93,15 +94,24 @@ class _Replacer(ast.NodeTransformer):
 
 
 def _uses_at_both_ends(node: ast.expr, loops: list[ast.comprehension]) -> Iterator[Use]:
-    """Yield the uses in a plain comprehension's first and last turn, which is where a halo lies."""
+    """Yield the uses in a comprehension's first and last turns, which is where a halo lies."""
     (loop, *inner), parts = loops, list(ast.iter_child_nodes(node))[: -len(loops)]
-    if inner or loop.ifs or not isinstance(loop.target, ast.Name):
+    if inner or not isinstance(loop.target, ast.Name):
         return
-    for part, end in itertools.product(parts, (0, -1)):
-        if not any(isinstance(each, ast.comprehension) for each in ast.walk(part)):
-            item = ast.Subscript(loop.iter, ast.Constant(end), ast.Load())
-            turn = _Replacer(loop.target.id, item).visit(copy.deepcopy(part))
-            yield from (replace(use, over=loop.iter) for use in _uses_within(turn))
+    steps = [*loop.ifs, *parts]
+    called = {name_called(n) for step in steps for n in ast.walk(step) if isinstance(n, ast.Call)}
+    ends: tuple[int, ...] = (0, 1, -2, -1) if loop.ifs else (0, -1)
+    # A call may change what the filter says in a later turn, or shorten what is looped over.
+    if (called and loop.ifs) or called & {"clear", "pop", "remove"}:
+        ends = (0,)
+    for end in ends:
+        item = ast.Subscript(loop.iter, ast.Constant(end), ast.Load())
+        turn = [_Replacer(loop.target.id, item).visit(copy.deepcopy(step)) for step in steps]
+        for position, step in enumerate(steps):
+            if not any(isinstance(each, ast.comprehension) for each in ast.walk(step)):
+                given = tuple(turn[: min(position, len(loop.ifs))])
+                for use in _uses_within(turn[position]):
+                    yield replace(use, over=loop.iter, given=given)
 
 
 def _uses_within(node: ast.expr) -> Iterator[Use]:
@@ -170,6 +180,8 @@ def _reads_its_arguments(call: ast.Call, frame: FrameType) -> bool:
 
 def operand_of(use: Use, frame: FrameType) -> Any:
     if use.over and not _has_items(value_of(use.over, frame)):
+        return None
+    if not all(holds(condition, frame) for condition in use.given):
         return None
     if use.through and not _reads_its_arguments(use.through, frame):
         return None

@@ -3,6 +3,7 @@
 import ast
 import functools
 import inspect
+import itertools
 import linecache
 import operator
 import sys
@@ -17,6 +18,14 @@ _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Mult: operator.mul,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
+}
+_COMPARISONS: dict[type, Callable[[int, int], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
 }
 _PLAIN_ATTRIBUTES = ("T", "real", "imag", "shape", "size", "rank")  # of arrays and communicators
 
@@ -42,9 +51,22 @@ def statements_in(file: str) -> Mapping[int, ast.stmt | None]:
     for node in ast.walk(tree_of(file)):
         if isinstance(node, ast.stmt):
             ends = [getattr(part, "end_lineno", node.lineno) for part in own_parts(node)]
-            for line in range(node.lineno, max(ends, default=node.lineno) + 1):
+            for line in range(node.lineno, max([node.lineno, *ends]) + 1):
                 found[line] = None if line in found else node
     return found
+
+
+@functools.cache
+def sole_statements_in(file: str) -> Mapping[tuple[str, int], ast.stmt]:
+    """Find the body of each one-line `def`, by the function's name and its first line."""
+    return {
+        (node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])): node.body[
+            0
+        ]
+        for node in ast.walk(tree_of(file))
+        if isinstance(node, ast.FunctionDef) and len(node.body) == 1
+        if node.body[0].lineno == node.lineno
+    }
 
 
 @functools.cache
@@ -100,9 +122,18 @@ def _value(node: ast.expr | None, frame: FrameType) -> Any:
             return -_whole(_value(operand, frame))
         case ast.BinOp(left, sign, right):
             return _ARITHMETIC[type(sign)](*(_whole(_value(n, frame)) for n in (left, right)))
+        case ast.Compare(left, signs, others):
+            pairs = itertools.pairwise(_whole(_value(each, frame)) for each in (left, *others))
+            return all(_COMPARISONS[type(s)](*pair) for s, pair in zip(signs, pairs, strict=True))
         case ast.Call(function, arguments, []):
             return _call(_value(function, frame), [_value(each, frame) for each in arguments])
     raise Unknown
+
+
+def holds(condition: ast.expr, frame: FrameType) -> bool:
+    """Say whether a condition on whole numbers is sure to be true."""
+    value = value_of(condition, frame)
+    return type(value) in (bool, int) and bool(value)
 
 
 def is_sequence(value: Any) -> bool:

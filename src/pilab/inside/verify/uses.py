@@ -18,6 +18,7 @@ from pilab.inside.verify.sites import Sites
 from pilab.inside.verify.syntax import (
     Unknown,
     is_array,
+    sole_statements_in,
     statements_in,
 )
 
@@ -101,7 +102,9 @@ class UseWatcher:
     def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> Any:
         if not self._is_followed(frame):
             return None
-        self._frames[frame] = _Followed(_statement_at(frame))
+        # This is None in a one-line `def`, so that its body counts as a new statement.
+        statement = statements_in(frame.f_code.co_filename).get(frame.f_lineno)
+        self._frames[frame] = _Followed(statement)
         return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, _argument: Any) -> Any:
@@ -154,4 +157,6 @@ class UseWatcher:
 
 
 def _statement_at(frame: FrameType) -> ast.stmt | None:
-    return statements_in(frame.f_code.co_filename).get(frame.f_lineno)
+    code = frame.f_code
+    sole = sole_statements_in(code.co_filename).get((code.co_name, code.co_firstlineno))
+    return sole or statements_in(code.co_filename).get(frame.f_lineno)
