@@ -78,15 +78,19 @@ def test_one_that_they_do_support_is_given():
     assert "20.0% serial, a speed-up of 5.0 at most" in said
 
 
+def runs_beside(free_cores):
+    return [ScaleRun(2, 1, free_cores=each) for each in free_cores]
+
+
 @pytest.mark.parametrize("weak", [False, True])
 @pytest.mark.parametrize("times", [{1: 10, 2: 9.9}, {1: 10, 2: 15}, {1: 10, 2: 2}])
 def test_a_busy_machine_is_named_and_the_program_is_not_blamed(times, weak):
-    study, measured = Study([], weak, free_cores=[0.2, 1, 2]), points(times, weak)
+    study, measured = Study(runs_beside([0.2, 1, 2]), weak), points(times, weak)
     [said] = remarks(study, measured)
     assert said.startswith("The machine was busy: other programs left 1.0 cores free.")
     assert law_of(study, measured) is None
 
 
 def test_light_or_brief_load_is_not_called_busy_nor_are_ranks_beyond_the_cores():
-    study = Study([], free_cores=[0, 1.7, 1.9])
+    study = Study(runs_beside([0, 1.7, 1.9]))
     assert law_of(study, points({1: 10, 2: 6, 4: 7}, cores=2)).serial == pytest.approx(0.2)

@@ -11,7 +11,7 @@ import pytest
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import run
 from pilab.base.progress import Step
-from pilab.measure.scale import StudyPlan, run_study
+from pilab.measure.scale import StudyPlan, open_study, run_study
 from pilab.measure.scale.feed import feed_from
 from pilab.measure.scale.guard import guarded
 from pilab.measure.scale.runs import measure
@@ -171,4 +171,4 @@ def test_other_programs_load_is_watched_between_runs(monkeypatch, load, is_fitte
     monkeypatch.setattr("os.sched_getaffinity", lambda _pid: {0, 1}, raising=False)
     monkeypatch.setattr("psutil.cpu_percent", lambda *_, **__: [load, load, 0, 0])
     plan = StudyPlan(["echo", "took", "2", "{ranks}"], [1, 2], 1, warm_up=False, **TOOK)
-    assert bool(run_study(plan).law) == is_fitted
+    assert bool(run_study(plan).law) == bool(open_study("scaling.csv").law) == is_fitted

@@ -1,6 +1,5 @@
 """What a study's times do and do not show, in sentences."""
 
-import statistics
 from collections.abc import Iterator, Sequence
 
 from pilab.base.text import counted
@@ -14,8 +13,8 @@ def remarks(study: Study, points: Sequence[Point]) -> Iterator[str]:
         yield "* More ranks than real cores: they took turns. Not fitted."
     if busy := was_busy(study, points):
         yield (
-            f"The machine was busy: other programs left {statistics.median(study.free_cores):.1f} "
-            "cores free. So these times cannot show how the program scales, and no law is fitted. "
+            f"The machine was busy: other programs left {study.free_cores:.1f} cores free. "
+            "So these times cannot show how the program scales, and no law is fitted. "
             "Run the study again when the machine is quiet."
         )
     else:

@@ -20,6 +20,7 @@ class ScaleRun:
     cores: int | None = None  # real cores under those ranks; None: not known
     round: int | None = None
     output: str = field(default="", compare=False)  # the last words of a failed run
+    free_cores: float | None = field(default=None, compare=False)  # what was idle just before it
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,12 @@ class Study:
     threads: str = ""  # what was done about BLAS and OpenMP threads, as a sentence
     pace: float | None = None  # each node's share of a core, on a paced practice cluster
     python: str = ""  # the version and path of the Python in whose environment it ran
-    free_cores: Sequence[float] = ()  # what other programs left between runs; it is not stored
+
+    @property
+    def free_cores(self) -> float | None:
+        """The median of what other programs left between runs, if that was watched."""
+        seen = [run.free_cores for run in self.runs if run.free_cores is not None]
+        return statistics.median(seen) if seen else None
 
 
 @dataclass(frozen=True)
@@ -115,7 +121,7 @@ def fitted(points: Sequence[Point]) -> list[Point]:
 def was_busy(study: Study, points: Sequence[Point]) -> bool:
     """Whether other programs mostly held cores that the ranks are taken to have had."""
     needed = max((point.ranks for point in fitted(points)), default=0)
-    return bool(study.free_cores) and statistics.median(study.free_cores) < needed - CORE_LACKED
+    return study.free_cores is not None and study.free_cores < needed - CORE_LACKED
 
 
 def law_of(study: Study, points: Sequence[Point]) -> Law | None:

@@ -51,25 +51,25 @@ def run_study(
     is_local = not (plan.hosts or in_allocation())
     pace = None if is_local else read_pace()
     runs: list[ScaleRun] = []
-    free: list[float] = []
+    is_watched = is_local and not cores and any((each or 0) > 1 for each in cores_under.values())
     own_clock = plan.time_from is not None
     share = pace.share if pace else None
     study = Study(
-        runs, plan.weak, plan.title, own_clock, plan.threads.note, share, str(plan.python), free
+        runs, plan.weak, plan.title, own_clock, plan.threads.note, share, str(plan.python)
     )
     total = len(plan.order())
     with feed_from(stdin, plan.timeout) as feed, ExitStack() as stack:
         require_mpi(plan, feed)
         kept = stack.enter_context(new_csv(Path(table)))
         try:
-            for done, run in enumerate(measure(plan, cores_under, feed), start=1):
+            free = free_cores() if is_watched else None  # Between runs, all load is other people's.
+            for done, measured in enumerate(measure(plan, cores_under, feed), start=1):
+                run = replace(measured, free_cores=free)
                 if run.round != WARM_UP or run.seconds is None:
                     append_run(Path(table), study, run)
                     runs.append(run)
                 progress(Step(_described(run), done, total))
-                # Between runs, all load is other people's.
-                if is_local and not cores and run.seconds and (run.cores or 0) > 1:
-                    free.append(free_cores())
+                free = free_cores() if is_watched else None
         except KeyboardInterrupt:
             return StudyResult(study, interrupted=True, kept=kept)
         except (PilabError, OSError) as error:

@@ -19,7 +19,8 @@ from pilab.measure.scale.spreadsheet import Sheet, read_sheet, unreadable
 VERSION = 1
 NEEDED = ["ranks", "seconds"]
 OF_THE_RUN = [*NEEDED, "status", "cores", "round"]
-COLUMNS = [*OF_THE_RUN, "scaling", "clock", "command", "format", "threads", "pace", "python"]
+OF_THE_STUDY = ["scaling", "clock", "command", "format", "threads", "pace", "python"]
+COLUMNS = [*OF_THE_RUN, *OF_THE_STUDY, "free_cores"]
 MAX_BYTES = 10 * MEGABYTE
 MAX_SECONDS = 1_000_000
 MAX_RANK_COUNTS = 256
@@ -51,7 +52,7 @@ def append_run(path: Path, study: Study, run: ScaleRun) -> None:
     clock = "program" if study.own_clock else "wall"
     about = [scaling, clock, spreadsheet_cell(study.command), f"pilab-scale-{VERSION}"]
     about += [study.threads, "" if study.pace is None else f"{study.pace:.0%}"]
-    about.append(study.python)
+    about += [study.python, "" if run.free_cores is None else f"{run.free_cores:.1f}"]
     size = path.stat().st_size
     try:
         with path.open("ab") as file:
@@ -109,7 +110,7 @@ def _shared(sheet: Sheet, column: str, *allowed: str) -> str:
 
 
 def _runs(sheet: Sheet) -> list[ScaleRun]:
-    times, runs = sheet.numbers("seconds"), []
+    times, free, runs = sheet.numbers("seconds"), sheet.numbers("free_cores"), []
     for line, row in sheet.rows.items():
         ranks = _count(sheet, line, "ranks")
         cores = _count(sheet, line, "cores") if row.get("cores") else None
@@ -122,7 +123,8 @@ def _runs(sheet: Sheet) -> list[ScaleRun]:
                 f"Make it a plain number above 0 and under {MAX_SECONDS}, "
                 "with the same decimal mark as the other rows, or delete the row.",
             )
-        runs.append(ScaleRun(ranks, times[line] if status == OK else None, status, cores))
+        seconds = times[line] if status == OK else None
+        runs.append(ScaleRun(ranks, seconds, status, cores, free_cores=free.get(line)))
     if not runs:
         raise unreadable(sheet.path, "it has headings but no runs")
     if len({run.ranks for run in runs}) > MAX_RANK_COUNTS:
