@@ -96,7 +96,8 @@ def test_many_other_towns(learner):
     many_masts = arrays([299, 0], [0, 0], range(300), [0] * 300, [5] * 300)
     towns = [*seeded(some_town, count=300, largest=5), *seeded(near_ties, 60, 3), many_masts]
     at_the_limit = arrays([0, -200_000], [0, -200_000], [200_000], [0], [200_000])
-    towns += [at_the_limit, *itertools.islice(exact_ties(), 8)]
+    only_the_farthest = arrays([0], [0], [2, 200_000], [0, 0], [1, 200_000])
+    towns += [at_the_limit, only_the_farthest, *itertools.islice(exact_ties(), 8)]
     learner.compare("serving_masts", towns, judge=has_the_same_masts)
 
 

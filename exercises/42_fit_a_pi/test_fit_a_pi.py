@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pilab.checks import as_typed, brief, lookup, peak_bytes, same, seeded
+from pilab.checks import as_typed, brief, lookup, peak_bytes, same, seeded, whole_numbers
 
 LIMIT_MB = 20
 WEEK_FRAMES = 56_000
@@ -92,6 +92,19 @@ def test_the_background_is_the_mean_of_the_whole_film(learner):
         called=lambda *shape: f"moving_pixels(path), on a noisy film of the shape {shape}",
         judge=lambda counts, right, *shape: has_the_same_counts(counts, right, noisy_film(*shape)),
     )
+
+
+def film_with_a_whole_mean(random, size):
+    """Two frames differ from the mean by exactly 30, so any rounding on the way counts one."""
+    mean, gaps = random.randint(60, 195), [30, *whole_numbers(random, size, 0, 60)]
+    frames = [[mean + sign * gap] for gap in gaps for sign in (1, -1)]
+    random.shuffle(frames)
+    return (film_of(*frames),)
+
+
+def test_the_background_is_exact(learner):
+    films = seeded(film_with_a_whole_mean, count=60)
+    learner.compare(counts_in, films, called=call, judge=has_the_same_counts)
 
 
 def counts_in_a_flash(module):

@@ -3,7 +3,16 @@ import tempfile
 import time
 from pathlib import Path
 
-from pilab.checks import Meeting, Sendable, lookup, real_numbers, seeded, started_by, wait_until
+from pilab.checks import (
+    Meeting,
+    Sendable,
+    as_typed,
+    lookup,
+    real_numbers,
+    seeded,
+    started_by,
+    wait_until,
+)
 
 WATCHED = 7  # designs: so few that a fixed chunksize of 4 leaves one of three workers idle
 
@@ -61,6 +70,11 @@ def test_a_score_may_be_any_number(learner):
     )
     best.rule_out(([-1], -1), "([0], 0)", "The best score is 0. `if` and `or` treat 0 as False.")
     best.expect_equal(([0], 0))
+    cause = "Does the best so far start at a fixed number? Start with the first design instead."
+    for designs in ([[-2e300], [-1e300]], [[float("-inf")]]):
+        called = f"best_design(sum, {as_typed(designs)}, 2)"
+        best = learner.probe(called, best_by_total, designs, 2)
+        best.expect_equal((designs[-1], sum(designs[-1])), cause)
 
 
 def who_scored(module, workers):

@@ -20,11 +20,18 @@ def some_words(random, size):
 
 
 def test_a_text_of_any_length_is_corrected_as_before(learner):
+    def judge(result, right, *_):
+        cause = "Fewer words come back than were given. Where the text is split or joined, are "
+        cause += "repeated words kept, and those that are left over from an uneven split?"
+        result.expect_equal(right, cause if len(result.value) < len(right) else "")
+
     long_text = [f"{letter}at" for letter in "abcdefg"] * 171 + ["dig"] * 6, DICTIONARY, 3
     unusual = ["", "Cat", "hot dog", "cut"]
     cases = [*seeded(some_words, count=8, largest=7), long_text]
     cases += [(unusual, DICTIONARY, 2), (unusual, set(), 2)]
-    learner.compare(corrected, cases, called=lambda *case: as_call("correct_all", *case))
+    learner.compare(
+        corrected, cases, called=lambda *case: as_call("correct_all", *case), judge=judge
+    )
 
 
 def with_two_dictionaries(module):

@@ -90,7 +90,8 @@ def test_small_changes_do_not_add_up(learner):
 def test_a_change_may_be_very_near_the_tolerance(learner):
     sides = either_side(lambda change: change < 0.1, 0, 1, gap=1e-10)
     near = [sign * change for change in sides for sign in (1, -1)]
-    compare(learner, [([[[0.0], [0.0]], [[change], [0.0]]], 0.1, 9) for change in near])
+    cause = "That change is just under the tolerance. Is it rounded, or sent as a float32?"
+    compare(learner, [([[[0.0], [0.0]], [[change], [0.0]]], 0.1, 9) for change in near], 2, cause)
 
 
 def test_the_tolerance_may_be_tiny(learner):

@@ -7,7 +7,9 @@ def test_a_middle_strip_sends_two_rows(learner):
     result.rule_out(148.0, "260.0", "A strip in the middle has two neighbours, not one.")
     result.rule_out(239.0, "260.0", "A cell is 8 bytes.")
     result.rule_out(242.0, "260.0", "The message is a row: as long as the tile is wide, not high.")
-    result.rule_out(278.0, "260.0", "Rounding up leaves a whole number as it is: 12 / 4 gives 3.")
+    cause = "Rounding up leaves a whole number as it is: 12 / 4 gives 3."
+    for a_row_too_many in (272.0, 278.0):
+        result.rule_out(a_row_too_many, "260.0", cause)
     result.expect_equal(260.0)
 
 

@@ -1,4 +1,13 @@
-from pilab.checks import as_call, counted, lookup, plain, same, seeded, whole_numbers
+from pilab.checks import (
+    as_call,
+    counted,
+    inexact_shares,
+    lookup,
+    plain,
+    same,
+    seeded,
+    whole_numbers,
+)
 
 
 def a_run(random, size):
@@ -42,7 +51,7 @@ def test_the_overheads_count_against_the_budget(learner):
 
 
 def a_study(random, size):
-    """Quarter hours are exact as floats, so rounding cannot push a price over the budget."""
+    """Quarter hours are exact as floats, so rounding is left to the last check."""
     counts = random.sample([1, 2, 3, 4, 6, 8, 16], min(size, 7))
     study = {cores: 15 * random.randint(1, 6) for cores in counts}
     rules = random.choice([45, 60]), random.choice([0, 15]), random.choice([1, 4])
@@ -89,3 +98,14 @@ def judge(result, right, study, budget, *_):
 def test_many_other_studies(learner):
     cases = seeded(a_study, 400)
     learner.compare(chosen, cases, called=lambda *case: as_call("choose", *case), judge=judge)
+
+
+def test_rounding_puts_no_run_over_the_budget(learner):
+    price = next(part for part, whole in inexact_shares(60) if whole == 60)
+    cause = f"The run costs exactly the budget. But floats are not exact: {price} / 60 * 60 is "
+    cause += f"{price / 60 * 60}. Multiply first, and divide by 60 last."
+    for cores, minutes in [(60, price), (price, 60)]:
+        case = {cores: minutes}, price, 100, 0, 1
+        result = learner.probe(as_call("choose", *case), chosen, *case)
+        choice, _ = result.value
+        result.expect(same(choice, (cores, 1)), f"({cores}, 1)", cause, repr(choice))

@@ -59,8 +59,9 @@ def test_count_hits_still_counts_the_same_darts(learner):
         x, y = np.random.default_rng(seed).random((samples, 2), dtype=np.float32).T
         if not np.array_equal(result.value, np.count_nonzero(x * x + y * y <= 1)):
             is_edge_lost = (seed, samples) == ON_THE_EDGE and same(result.value, right - 1)
-            cause = "One dart is exactly on the edge. It is a hit: use <=." if is_edge_lost else ""
-            result.expect_equal(right, cause)
+            cause = "One dart is exactly on the edge, and it is a hit. "
+            cause += "Add the two squares first, and then compare their sum with <=."
+            result.expect_equal(right, cause if is_edge_lost else "")
 
     learner.compare(
         hits_of,

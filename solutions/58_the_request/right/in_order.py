@@ -8,7 +8,7 @@ def jobs_needed(minutes: int, limit: int, overhead: int) -> int:
 
 def core_hours(cores: int, minutes: int, node_cores: int) -> float:
     """The price of holding that many cores, in whole nodes, for that long."""
-    return minutes / 60 * (cores + -cores % node_cores)
+    return minutes * (cores + -cores % node_cores) / 60
 
 
 def choose(
