@@ -6,6 +6,7 @@ from pilab.checks import as_typed, brief, lookup, peak_bytes, same, seeded, whol
 
 LIMIT_MB = 20
 WEEK_FRAMES = 56_000
+LONGEST_MEASURED = 1001  # frames: even a film that is cut into 1,000 blocks then has a larger block
 MANY_FRAMES = 132_000  # over 2**17, so that no float32 can hold a mean of 201 + 1 / MANY_FRAMES
 
 
@@ -132,14 +133,16 @@ def test_the_film_is_left_as_it_was(learner):
 def peak_memory(module, frames):
     """On a black film, which takes no room on most disks."""
     np.lib.format.open_memmap(f"{frames}.npy", "w+", np.uint8, (frames, 240, 320))
-    return peak_bytes(lambda: lookup(module, "moving_pixels")(f"{frames}.npy"))
+    peak = peak_bytes(lambda: lookup(module, "moving_pixels")(f"{frames}.npy"))
+    Path(f"{frames}.npy").unlink(missing_ok=True)  # The folder may be held in a Pi's memory.
+    return peak
 
 
 def test_a_long_film_would_fit(learner):
     """Short films come first, so that a hungry answer is stopped before it fills a real Pi."""
     called = "moving_pixels on {} frames of 240 by 320"
-    for sizes in [(20, 80), (300, 450)]:
-        memory = learner.at_two_sizes(called, peak_memory, sizes, seconds=10)
+    for sizes in [(20, 80), (300, LONGEST_MEASURED)]:
+        memory = learner.at_two_sizes(called, peak_memory, sizes, seconds=20)
         cause = "Too many frames are held at once. One frame of float64 takes 0.6 MB."
         memory.expect_under(LIMIT_MB * 1e6, cause)
     cause = "The memory grows with the film. Use blocks of one size, and keep only their counts."

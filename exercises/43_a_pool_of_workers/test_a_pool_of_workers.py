@@ -7,8 +7,10 @@ from pilab.checks import (
     Meeting,
     Sendable,
     as_typed,
+    either_side,
     lookup,
     real_numbers,
+    same,
     seeded,
     started_by,
     wait_until,
@@ -57,7 +59,14 @@ def test_a_score_may_be_any_number(learner):
         cause = "Every score is below 0. Does the best so far start at 0?" if right[1] < 0 else ""
         best.expect_equal(right, cause, tolerance=0)
 
-    awkward = [([[-700.5], [-2.5], [-30.0]], 2), ([[0.3], [0.300000003], [0.0]], 2)]
+    # A near tie comes first, so that the whole numbers below blame only a float.
+    lower, higher = either_side(lambda score: score < 0.3, 0, 1, gap=1e-13)
+    near = [[lower], [higher], [0.0]]
+    best = learner.probe(f"best_design(sum, {near}, 2)", best_by_total, near, 2)
+    cause = "Two scores are close, but not equal. Compare the exact scores, with no isclose."
+    is_lower = same(best.value, ([lower], lower), tolerance=0)
+    best.expect_equal(([higher], higher), cause if is_lower else "", tolerance=0)
+    awkward = [([[-700.5], [-2.5], [-30.0]], 2)]
     awkward.append(([[2**53], [2**53 + 1]], 2))  # As floats, these two are equal.
     learner.compare(
         best_by_total,

@@ -24,6 +24,10 @@ def test_one_disturbed_trip_changes_nothing(learner):
     for one_of_the_two in ([1.0, 150.0], [3.0, 300.0]):
         result.rule_out(one_of_the_two, "(2.0, 200.0)", cause)
     result.expect_equal((2.0, 200.0))
+    result = learner.call("link_of", [(0, 2.0), (0, 2.0), (0, 6.0), (600, 10.0)])
+    cause = "Two trips took the same time, and both count. A set keeps only one of them."
+    result.rule_out([2.0, 200.0], "(1.0, 150.0)", cause)
+    result.expect_equal((1.0, 150.0))
 
 
 def test_the_line_may_start_below_zero(learner):

@@ -40,6 +40,9 @@ def cause_of(row, rank, index, before):
         return "That is one of the rank's own rows. Receive into strip[0] and strip[-1] only."
     if (rank, index) in [(0, 0), (last, len(before[last]) - 1)]:
         return "That is an edge of the plate, which has no neighbour and must not change."
+    unchanged = row == before[rank][index]
+    if unchanged.any() and not unchanged.all():
+        return "Only a part of that halo was filled. Send the whole row, with both of its ends."
     for source, strip in enumerate(before):
         for number in np.flatnonzero((strip == row).all(axis=1)):
             if (source, number) == (rank, index):
@@ -65,11 +68,11 @@ def compare(learner, cases, every_order=False):
 
 
 def test_two_ranks_fill_each_others_halos(learner):
-    compare(learner, [([2, 2], 2)])
+    compare(learner, [([2, 2], 3)])
 
 
 def test_messages_may_arrive_in_any_order(learner):
-    compare(learner, [([2, 2, 2, 2], 2)], every_order=True)
+    compare(learner, [([2, 2, 2, 2], 3)], every_order=True)
 
 
 def some_strips(random, size):

@@ -79,9 +79,11 @@ def test_the_changes_may_be_a_table(learner):
 
 
 def test_small_changes_do_not_add_up(learner):
-    changes = [[[0.75, 0.75], [0.0, 0.0]], [[0.75], [0.0]]]
+    cell, row = [[0.75], [0.0]], [[0.75, 0.75], [0.0, 0.0]]
     cause = "No cell changed by 1, but their sum did. With no `op`, allreduce adds."
-    compare(learner, [(changes, 1.0, 9)], 2, cause)
+    compare(learner, [([cell, cell], 1.0, 9)], 2, cause)
+    cause = "One rank's changes are combined, as by a sum or a norm. Judge each cell alone."
+    compare(learner, [([row, cell], 1.0, 9)], 2, cause)
     table = [[[0.75, 0.75], [0.75, 0.75]], [[0.0, 0.0], [0.0, 0.0]]]
     cause = "No cell changed by 1, but a row or a column did in all. Judge each cell alone."
     compare(learner, [([table, table], 1.0, 9)], 2, cause)

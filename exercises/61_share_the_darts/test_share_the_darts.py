@@ -58,8 +58,9 @@ def test_step_2_rank_0_returns_the_estimate_from_all_the_hits(learner):
         result, returned, thrown, hits = run(learner, ranks, samples)
         expect_shares(result, thrown, ranks, samples)
         right = 4 * sum(hits) / samples
+        no_hits = "The total is 0, which `if` treats as False. Ask for the rank instead."
         mistakes = [
-            (None, "Rank 0 returns nothing."),
+            (None, "Rank 0 returns nothing." if right else no_hits),
             (4 * hits[0] / samples, "Step 1 is done. But these are rank 0's hits alone."),
             (4 * hits[0] * ranks / samples, "The other ranks' hits never reach rank 0."),
             (right * ranks, "All the hits are divided by one rank's share of the samples."),

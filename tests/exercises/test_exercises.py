@@ -98,6 +98,11 @@ def test_an_answer_gets_its_verdict(grader, exercise, answer, deserved, tmp_path
         ("the_request", "divides_first.py", "divide by 60 last"),
         ("one_file", "numbers_for_bytes.py", "They must count bytes"),
         ("one_file", "counts_its_own_rows.py", "Count only the ranks before it."),
+        ("a_pool_of_workers", "close_scores_tie.py", "close, but not equal"),
+        ("message_cost", "set_of_times.py", "A set keeps only one"),
+        ("halo_exchange", "without_the_ends.py", "Only a part of that halo"),
+        ("when_to_stop", "length_of_the_changes.py", "a sum or a norm"),
+        ("share_the_darts", "no_hits_as_none.py", "The total is 0"),
     ],
 )
 def test_the_message_names_the_mistake(grader, topic, wrong, words):
