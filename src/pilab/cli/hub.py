@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -47,6 +46,7 @@ def command(
     course: Course = None,
 ) -> None:
     """Give each learner a seat in a browser, on this machine. It needs Linux and root."""
+    from pilab.base.machine import sudo_line
     from pilab.classroom.client import is_address
     from pilab.classroom.hub.lifecycle import open_hub, removal_of, remove_hub
     from pilab.classroom.hub.plan import plan_hub, require_root, require_usable_install
@@ -67,10 +67,11 @@ def command(
             say(sentence)
         say(f"Print the cards, with their passwords: {plan.cards}")
         if not is_address(plan.class_place):
-            viewing = ["pilab", "class", plan.class_place, "--serve"]
+            viewing = ["class", plan.class_place, "--serve"]
             if plan.instructors_course.exists():
                 viewing += ["--course", str(plan.instructors_course)]
-            say(f"See the class, and run votes: {shlex.join(viewing)}")
+            # This gives pilab's whole path, since /opt/pilab is not on the instructor's PATH.
+            say(f"See the class, and run votes: {sudo_line(viewing).removeprefix('sudo ')}")
         show_cluster(plan)
         if not hub.hides_answers:
             complain(

@@ -1,5 +1,7 @@
 """Starting, restarting and removing a real hub, and what its seats can and cannot reach."""
 
+import asyncio
+import os
 import re
 import shlex
 import shutil
@@ -12,6 +14,7 @@ import pytest
 
 from pilab.base.errors import UsageError
 from pilab.classroom.hub.answers import copy_course
+from pilab.classroom.hub.lifecycle import open_instructors_class
 from pilab.classroom.hub.plan import HUB_MB, SEAT_MB, HubPlan, seats_allowed
 from pilab.classroom.hub.seats import node_script, stored_seats, with_new_seats
 from pilab.classroom.reports import read_class
@@ -110,6 +113,33 @@ def test_the_quiz_leaves_the_readable_copy_that_an_older_hub_made(tmp_path, cour
     assert (plan.seats_course / "course.toml").exists() and not (plan.seats_course / QUIZ).exists()
     assert (plan.instructors_course / QUIZ).read_bytes() == (course / QUIZ).read_bytes()
     assert plan.instructors_course.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="giving a folder away needs root")
+@pytest.mark.parametrize(
+    ("place", "made_by", "owner"),
+    [("hub/class", None, 1234), ("hub/class", 0, 1234), ("hub/class", 99, 99), ("shared", 0, 0)],
+)
+def test_the_instructor_owns_the_class_folder_that_a_hub_made(
+    tmp_path, monkeypatch, place, made_by, owner
+):
+    monkeypatch.setenv("SUDO_UID", "1234")
+    folder = tmp_path / place
+    if made_by is not None:
+        folder.mkdir(parents=True)
+        os.chown(folder, made_by, -1)
+    open_instructors_class(HubPlan(tmp_path / "hub", [], str(folder), 0))
+    assert folder.stat().st_uid == owner
+
+
+@pytest.mark.slow
+def test_a_process_id_from_before_a_power_cut_is_not_taken_for_a_seats_server(tmp_path):
+    pytest.importorskip("jupyterhub")
+    from pilab.classroom.hub.jupyter import hub_config
+
+    spawner = hub_config(str(tmp_path), "", 0, []).JupyterHub.spawner_class()
+    spawner.load_state({"pid": os.getpid()})
+    assert asyncio.run(spawner.poll()) == 0
 
 
 def test_seats_that_an_older_pilab_stored_open(tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 
 from jupyterhub.app import JupyterHub
 from jupyterhub.auth import Authenticator
+from jupyterhub.spawner import LocalProcessSpawner
 from traitlets.config import Config
 
 from pilab.classroom.hub import keeper, session
@@ -33,6 +34,15 @@ def card_authenticator(passwords: dict[str, str]) -> type[Authenticator]:
     return Cards
 
 
+class SeatSpawner(LocalProcessSpawner):  # type: ignore[misc]
+    def load_state(self, state: dict[str, Any]) -> None:
+        """Forget the stored process id, since no seat's server outlives the hub.
+
+        After a power cut it may be another program's, which JupyterHub would wait for and then end.
+        """
+        super().load_state({})
+
+
 def hub_config(folder: str, public_url: str, hub_port: int, seat_arguments: list[str]) -> Any:
     passwords = {seat.user: seat.password for seat in stored_seats(Path(folder))}
     config: Any = Config()
@@ -42,6 +52,7 @@ def hub_config(folder: str, public_url: str, hub_port: int, seat_arguments: list
     config.JupyterHub.upgrade_db = True
     config.JupyterHub.template_vars = {"announcement_login": "Sign in with what your card says."}
     config.JupyterHub.proxy_class = RelayProxy
+    config.JupyterHub.spawner_class = SeatSpawner
     config.JupyterHub.bind_url = public_url
     config.JupyterHub.shutdown_on_logout = True
     config.Spawner.cmd = [

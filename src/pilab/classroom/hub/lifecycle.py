@@ -107,9 +107,18 @@ def _make_seats(plan: HubPlan) -> None:
         if not seat.exists:
             make_user(seat)
     if not is_address(plan.class_place):
-        open_class(Path(plan.class_place))
+        open_instructors_class(plan)
     copy_course(plan)
     write_whole(plan.node_script, node_script(plan.seats).encode())
+
+
+def open_instructors_class(plan: HubPlan) -> None:
+    """Make the class's folder the instructor's, since only its owner can start a new class."""
+    place = Path(plan.class_place)
+    is_ours = not place.exists() or (place.parent == plan.folder and place.stat().st_uid == 0)
+    open_class(place)
+    if is_ours:
+        give_to_instructor(place)
 
 
 def cluster_problem(plan: HubPlan) -> str | None:
