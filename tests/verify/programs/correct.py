@@ -283,6 +283,44 @@ def libraries(comm):
             list(pool.map(abs, range(5)))
 
 
+def other_fields_of_a_record_are_used(comm):
+    left, right = neighbours(comm)
+    particles = np.zeros(4, [("x", "f8"), ("v", "f8")])
+    only_x = MPI.DOUBLE.Create_resized(0, 16).Commit()
+    request = comm.Irecv([particles, 4, only_x], left)
+    ghost = particles[3]
+    speed = particles[2]["v"]
+    particles["v"] += 1
+    for particle in particles:
+        speed += particle["v"]
+    comm.Send(np.ones(4), right)
+    request.Wait()
+    assert ghost["x"] == 1
+
+
+def an_operator_works_on_the_interior(comm):
+    class Stencil:
+        def __matmul__(self, u):
+            return u[1:].sum()
+
+        __iadd__ = __matmul__
+
+    left, right = neighbours(comm)
+    u, stencil = np.ones(4), Stencil()
+    request = comm.Irecv(u[:1], left)
+    assert stencil @ u == 3
+    stencil += u
+    comm.Send(np.ones(1), right)
+    request.Wait()
+
+
+def a_struct_joins_two_arrays(comm):
+    first, second = sorted([np.ones(3), np.ones(3)], key=MPI.Get_address)
+    gap = MPI.Get_address(second) - MPI.Get_address(first)
+    both = MPI.Datatype.Create_struct([3, 3], [0, gap], [MPI.DOUBLE] * 2).Commit()
+    comm.Bcast([first, 1, both])
+
+
 def all_make_the_same_data_on_purpose(comm):
     generator = np.random.RandomState(3)
     assert isinstance(np.random.default_rng(1), np.random.Generator)

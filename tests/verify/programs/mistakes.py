@@ -307,6 +307,25 @@ def one_seed_from_the_root(comm):
     comm.gather((comm.rank, steps.random()))  # here
 
 
+def a_field_of_a_record_is_read_early(comm):
+    """error receive_buffer_used"""
+    particles = np.zeros(2, [("x", "f8"), ("v", "f8")])
+    request = comm.Ibcast([particles, MPI.BYTE])  # here
+    position = particles[1]["x"]  # here
+    request.Wait()
+    return position
+
+
+def more_records_than_the_array_has(comm):
+    """error count_mismatch"""
+    record = MPI.Datatype.Create_struct([1, 1], [0, 8], [MPI.DOUBLE] * 2).Commit()
+    inbox = np.zeros(2)
+    if comm.rank == 0:
+        comm.Send(np.ones(2), 1)
+    elif comm.rank == 1:
+        comm.Recv([inbox, 2, record], 0, status=MPI.Status())  # here
+
+
 for function in list(globals().values()):
     if getattr(function, "__module__", "") == __name__:
         function(MPI.COMM_WORLD.Dup())

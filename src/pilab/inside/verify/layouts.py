@@ -21,6 +21,7 @@ class Element(NamedTuple):
     size: int
     extent: int  # from one element to the next
     stretches: tuple[Stretch, ...] | None  # None if they are not known
+    by_address: bool = False  # whether its parts were placed in bytes, perhaps in several arrays
 
 
 def _name(kind: str, size: int) -> str:
@@ -55,7 +56,9 @@ class Layouts:
         numbers = list(dict.fromkeys(self._numbers_in(datatype)))
         names = tuple(name for name, _ in numbers)
         types, item = (names, numbers[0][1]) if names and all(names) else ((), 1)
-        layout = Element(types, item, datatype.size, datatype.extent, self._stretches(datatype))
+        by_address = datatype.combiner in (self.mpi.COMBINER_STRUCT, self.mpi.COMBINER_HINDEXED)
+        stretches = self._stretches(datatype)
+        layout = Element(types, item, datatype.size, datatype.extent, stretches, by_address)
         self._known[key] = layout, datatype
         return layout
 

@@ -101,7 +101,7 @@ class Loans:
         own, told = buffer.own.types if buffer.own else (), buffer.layout.types
         if own != told and own and len(told) == 1 and not _may_stand_for(told[0], own[0]):
             self._report("wrong_type", site, details=[own[0], told[0]])
-        elif _overruns(buffer):
+        elif _overruns(buffer) and not _may_join_arrays(buffer):
             lengths = (size // buffer.layout.item for size in (buffer.length, buffer.reach))
             self._report("too_short", site, details=[f"{length:,}" for length in lengths])
 
@@ -199,6 +199,12 @@ def _overruns(buffer: Buffer) -> bool:
         end: int = chain[-1].__array_interface__["data"][0] + chain[-1].nbytes
         return buffer.address + buffer.reach > end
     return isinstance(buffer.array, bytes | bytearray | array.array)
+
+
+def _may_join_arrays(buffer: Buffer) -> bool:
+    """Say whether one element may lead on to other arrays, by differences of addresses."""
+    layout = buffer.layout
+    return layout.by_address and layout.extent > buffer.length
 
 
 def _may_stand_for(told: str, own: str) -> bool:

@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any
 
 from pilab.inside.verify.syntax import (
+    Unknown,
     holds,
     is_array,
     is_sequence,
@@ -44,6 +45,7 @@ class Use:
     if_one_item: bool = False  # Indexing alone reads one item, but only names a slice.
     over: ast.expr | None = None  # It does so only if this is a sequence, and not an empty one.
     given: tuple[ast.expr, ...] = ()  # It does so only if these conditions hold.
+    beside: ast.expr | None = None  # It does so only if this has no operators of its own.
 
 
 @functools.cache
@@ -54,7 +56,7 @@ def uses_in(statement: ast.stmt) -> list[Use]:
         uses += [Use(target, writes=True, into=target.value) for target in stores]
         uses += [Use(statement.value, into=target.value) for target in stores]
     elif isinstance(statement, ast.AugAssign):
-        uses += [Use(statement.target, writes=True), Use(statement.value)]
+        uses += [Use(statement.target, writes=True), Use(statement.value, beside=statement.target)]
     elif isinstance(statement, ast.If | ast.While):
         uses.append(Use(statement.test))
     elif isinstance(statement, ast.For):
@@ -141,7 +143,9 @@ def _uses_within(node: ast.expr) -> Iterator[Use]:
         case ast.Compare(_, signs) if not isinstance(signs[0], ast.Is | ast.IsNot):
             parts = parts[:2]
             yield from map(Use, parts)
-        case ast.BinOp() | ast.UnaryOp() | ast.FormattedValue():
+        case ast.BinOp(left, _, right):
+            yield from (Use(left, beside=right), Use(right, beside=left))
+        case ast.UnaryOp() | ast.FormattedValue():
             yield from map(Use, parts)
         case ast.Subscript(container, index, ast.Load()) if "..." not in ast.unparse(index):
             yield Use(node, into=container, if_one_item=True)
@@ -187,11 +191,27 @@ def operand_of(use: Use, frame: FrameType) -> Any:
         return None
     if use.into and not _holds_numbers(value_of(use.into, frame)):
         return None
+    if use.beside and _has_own_operators(use.beside, frame):
+        return None
     value = value_of(use.operand, frame)
     is_listed = use.through and name_called(use.through) in ("list", "tuple")
     if is_listed and is_array(value) and value.ndim > 1:  # Its rows are only named.
         return None
-    return None if use.if_one_item and not (is_array(value) and value.ndim == 0) else value
+    return None if use.if_one_item and not _is_one_number(value) else value
+
+
+def _is_one_number(value: Any) -> bool:
+    """NumPy copies a number out of an array, but a record of a structured array is a view."""
+    return is_array(value) and value.ndim == 0 and value.dtype.names is None
+
+
+def _has_own_operators(node: ast.expr, frame: FrameType) -> bool:
+    """In `stencil @ u`, the object is only passed the array, and may leave the halo alone."""
+    try:
+        package = type(value_of(node, frame)).__module__.partition(".")[0]
+    except Unknown:
+        return False
+    return package not in ("numpy", "builtins")
 
 
 def _has_items(value: Any) -> bool:

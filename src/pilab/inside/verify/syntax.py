@@ -171,6 +171,8 @@ def _attribute(owner: Any, name: str) -> Any:
 def _item(container: Any, index: Any) -> Any:
     if type(container) in (list, tuple, range, dict) and type(index) in (int, str, slice):
         return container[index]
+    if is_array(container) and type(index) is str:  # It is a field of a structured array.
+        return container[index]
     parts = index if type(index) is tuple else (index,)
     parts = tuple(p if p is None or p is ... or type(p) is slice else _whole(p) for p in parts)
     if is_array(container):
