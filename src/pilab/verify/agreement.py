@@ -7,6 +7,13 @@ from pilab.verify.mailboxes import Started
 
 _SAME_CALLS = "Every rank must make the same collective calls, in the same order."
 _MIXED_UP = "MPI pairs collective calls by their order alone, so it hangs or mixes up the data."
+_AS_SENT = "Each count must be what that rank sends: `counts = comm.allgather(part.size)`."
+_TRUE_COUNTS = {
+    "gatherv": _AS_SENT,
+    "allgatherv": _AS_SENT,
+    "scatterv": "Make each rank's array as long as its own count: `counts[comm.rank]`.",
+    "alltoallv": "Exchange the counts first: `receive_counts = comm.alltoall(send_counts)`.",
+}
 
 
 def amount(payload: Payload | None, size: int | None) -> str:
@@ -162,10 +169,21 @@ def check_same_data(giver: Started, taker: Started) -> Finding | None:
         "error",
         _amounts(giver, gives, given, taker, takes, taken),
         "In a collective call the amounts must be equal: otherwise data is cut off, or gaps stay.",
-        "Work out the lengths in the same way on every rank. If they are meant to differ, use "
-        "Gatherv or Scatterv, with each rank's true count.",
+        _how_to_agree(giver.operation.site.call),
         _places(giver, taker),
     )
+
+
+def _how_to_agree(call: str) -> str:
+    """Only some calls have a form for amounts that differ, and this call may be that form."""
+    name = call.removesuffix("_init")
+    if advice := _TRUE_COUNTS.get(name.lower().removeprefix("i")):
+        return advice
+    same = "Work out the lengths in the same way on every rank."
+    if not name.lower().endswith(("gather", "scatter", "alltoall")):
+        return f"{same} If only one rank knows the length, bcast that first."
+    uneven = call.replace(name, f"{name}v")
+    return f"{same} If they are meant to differ, use {uneven}, with each rank's true count."
 
 
 def _size_for(payload: Payload, other: Started) -> int:

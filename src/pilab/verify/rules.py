@@ -9,6 +9,7 @@ _STILL_READING = (
 _NOT_YET_THERE = "Until the wait, the array may hold the old values, the new ones or a mixture."
 _LOST = "The message goes into that copy, and your own array never changes."
 _COPY_BACK = "Receive into an array that has a name, and then assign it: `grid[:, 0] = column`."
+_OR_CANCEL = "If no message will come for it, a wait would hang: call its Cancel first."
 
 # In these texts, {call} is the call that was given the array, and {other} is the last one named.
 _WORDS: dict[Rule, tuple[Kind, Severity, str, str, str]] = {
@@ -127,4 +128,6 @@ def finding_for(broken: BrokenRule, rank: int) -> Finding:
         severity = "warning"  # A library may know that its leftovers are harmless.
     calls = {"call": broken.sites[0].call, "other": broken.sites[-1].call}
     happened, matters, fix = (text.format(*broken.details, **calls) for text in texts)
+    if broken.rule == "never_finished" and calls["call"].lower() in ("irecv", "recv_init"):
+        fix = f"{fix} {_OR_CANCEL}"
     return Finding(kind, severity, happened, matters, fix, on(rank, *broken.sites))
