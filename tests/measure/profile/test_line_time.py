@@ -178,6 +178,23 @@ def test_memory_adds_up_with_a_librarys_thread_and_counts_a_shared_block_once(tm
     assert worker.borrowed == 20_000_000 > worker.allocated
 
 
+def test_a_worker_that_is_no_plain_fork_has_its_memory_on_its_lines_and_shares_an_array(tmp_path):
+    source = """\
+        from multiprocessing import get_context
+        def hold(array):
+            bytearray(30_000_000)
+        if __name__ == "__main__":
+            array = get_context("spawn").RawArray("b", 20_000_000)
+            for method in ("spawn", "forkserver"):
+                worker = get_context(method).Process(target=hold, args=[array])
+                worker.start(); worker.join()
+    """
+    summary = profiled(tmp_path, source, memory=True)
+    held = {row.code_line.line: round(sum(row.megabytes), -1) for row in summary.memory_rows[:2]}
+    assert held == {3: 60, 5: 20}
+    assert [round(worker.memory.borrowed / 1e6) for worker in summary.workers] == [20, 20]
+
+
 def test_a_package_runs_as_under_python_and_installed_code_can_be_included(tmp_path):
     (tmp_path / "adder").mkdir()
     (tmp_path / "adder/core.py").write_text("import colorsys\ncolorsys.rgb_to_yiq(0, 0, 0)\n")

@@ -18,6 +18,7 @@ MEMORY_FOLDER = "memory"  # memray's own files, until each process has read its 
 PILAB_FOLDER = Path(__file__).parents[2]
 CELL_MARK = ", cell "  # A notebook's cell stands for a file, such as "/path/work.ipynb, cell 3".
 MPI_FILE = "mpi4py"  # stands for the file of an MPI call in a stack
+LOCAL_RANK_VARIABLES = ("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID")  # mpirun sets one
 
 # "running" is the last of the records that a process saves as it goes: it was killed after that.
 Ending = Literal["finished", "running", "stopped"]
