@@ -159,6 +159,22 @@ def test_a_fork_server_imports_the_script_as_often_as_without_the_profiler(tmp_p
     assert (tmp_path / "imports").read_text() == ours + ours
 
 
+def test_a_worker_that_misses_a_request_to_save_is_asked_again(tmp_path):
+    source = """\
+        import multiprocessing, os, signal, time
+        sent, kill = [], os.kill
+        def lose(pid, number):
+            sent.append(number)
+            if number == signal.SIGTERM:
+                kill(pid, signal.SIGKILL)
+        os.kill = lose
+        worker = multiprocessing.get_context("fork").Process(target=time.sleep, args=[60])
+        worker.start(); worker.terminate(); worker.join()
+        assert sent.count(signal.SIGURG) > 1 and sent[-1] == signal.SIGTERM, sent
+    """
+    assert profiled(tmp_path, source).end.failure == ""
+
+
 def test_no_thread_starts_in_a_fork_before_memray_has_prepared_it(tmp_path):
     source = textwrap.dedent("""\
         import glob, os
