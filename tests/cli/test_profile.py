@@ -249,6 +249,17 @@ def test_a_bad_command_is_refused_before_anything_runs(
     assert not (folder / "profiles").exists()
 
 
+@pytest.mark.parametrize("variable", ["MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK"])
+def test_mpirun_before_pilab_is_named_as_the_mistake(folder, variable, monkeypatch, capsys):
+    (folder / "job.py").touch()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv(variable, "0")
+    monkeypatch.setattr(sys, "argv", ["pilab", "profile", "job.py"])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert stop.value.code == 2 and "Leave out `mpirun`" in capsys.readouterr().err
+
+
 @pytest.mark.cluster
 @pytest.mark.parametrize(
     "command",

@@ -230,6 +230,24 @@ def test_work_that_would_be_uneven_on_a_quiet_machine_is_still_called_so():
     assert "rank 1 on node1 worked for 3.000 s" in two_ranks(processor=3, core_wait=1).verdict()[0]
 
 
+def test_a_wait_for_a_core_too_brief_to_be_called_busy_is_not_called_uneven_work():
+    work, wait = ((line(1),), "work"), ((line(2),), "mpi")
+    fast = sampled_rank(0, (*work, 0.4, 0.4), (*wait, 0.09, 0.09), core_wait=0)
+    slow = sampled_rank(1, (*work, 0.49, 0.4), core_wait=0.09)
+    calls = [Traffic(RecordedCall(line(2), "Barrier"), 1, 0, 0.09)]
+    summary = made_up_summary([replace(fast, traffic=calls), slow])
+    assert summary.busy() == []
+    assert summary.verdict() == ["The ranks worked for about as long as each other."]
+
+
+def test_a_traced_share_of_over_the_whole_is_explained(job):
+    rank = made_up_rank(0, seconds=1.0)
+    for seconds, is_explained in [(1.0, False), (2.5, True)]:
+        timed = replace(rank, timings={CodeLine(str(job.path), "f", 1): Timing(3, seconds)})
+        remarks = Summary(replace(job, ranks=1, traced=True), [timed]).remarks()
+        assert any("over 100%" in remark for remark in remarks) == is_explained
+
+
 def test_the_error_in_a_long_wait_for_a_core_is_not_called_uneven_work():
     work = (line(1),), "work", 9, 0.2
     ranks = [sampled_rank(rank, work, core_wait=wait) for rank, wait in enumerate([8.8, 8.6])]

@@ -1,6 +1,7 @@
 """Checks all that can be checked before any rank starts."""
 
 import ast
+import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 from pilab.base.errors import UsageError
 from pilab.base.pythons import Python, chosen_python
 from pilab.inside.profile.notebook import code_cells, needs_ipython
-from pilab.inside.profile.records import Job, Kind
+from pilab.inside.profile.records import LOCAL_RANK_VARIABLES, Job, Kind
 from pilab.inside.profile.tracer import is_decorated
 from pilab.mpi.hosts import Host
 from pilab.mpi.programs import check_script, file_of_module, locations_of, rank_count
@@ -36,6 +37,11 @@ def plan(
     """Say what to run. The arguments are those of `pilab profile`, where `module` is -m."""
     if sample and trace:
         raise UsageError("--sample and --trace are two ways to measure.", "Choose one of them.")
+    if any(name in os.environ for name in LOCAL_RANK_VARIABLES):
+        raise UsageError(
+            "Leave out `mpirun` or `mpiexec`: pilab starts the ranks itself.",
+            "For example: pilab profile -n 2 code/mpi_numpi.py 1e8",
+        )
     chosen = chosen_python(python)
     kind: Kind = "script"
     file, packages = "", []

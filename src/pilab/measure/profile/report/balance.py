@@ -56,10 +56,14 @@ class Balance:
 
     def __init__(self, tables: Tables) -> None:
         self.tables, self.ranks = tables, tables.ranks
+        self.is_busy = any(map(_lacked_a_core, self.ranks))
         self.notable = NOTABLE_SHARE * tables.seconds
+        if not self.is_busy:  # A wait too brief to be called busy must not pass for work either.
+            unpaced = (rank for rank in self.ranks if not rank.placement.pace)
+            self.notable += max((rank.core_wait or 0 for rank in unpaced), default=0)
 
     def describe(self) -> list[str]:
-        if any(map(_lacked_a_core, self.ranks)):
+        if self.is_busy:
             return self._on_a_busy_machine()
         working = self.tables.working
         waits, blamed = self._explain_longest_wait()

@@ -17,6 +17,10 @@ from pilab.measure.profile.report.stuck import StoppedJob
 from pilab.measure.profile.report.tables import Tables
 
 FEW_SECONDS = 0.5  # of work, in which a line's share may be wrong by several points
+OVER_THE_WHOLE = (
+    "A share is over 100% because threads ran that line at once. "
+    "Each counts its own time, even while it waits for its turn."
+)
 
 
 def _as_shown(lines: list[str]) -> list[str]:
@@ -61,7 +65,9 @@ class Summary(Tables):
 
     def _about_the_method(self) -> list[str]:
         if self.job.traced:
+            overlap = any(sum(row.seconds) > 1.05 * self.total_seconds for row in self.hot_rows)
             return [
+                *([OVER_THE_WHOLE] if overlap else []),
                 *(
                     f"{part} took {seconds:.3f} s, which the lines include."
                     for part in (IMPORTS, COMPILING)
