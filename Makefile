@@ -25,7 +25,7 @@ test: $(VENV)/.has-test ## Run the tests that need no root and no other program
 test-all: $(VENV)/.has-test $(VENV)/.has-dev $(VENV)/.has-lab $(VENV)/.has-pis ## Run every test (see .ci/run)
 	$(PYTEST) $(ARGS)
 
-test-pis: $(VENV)/.has-test $(VENV)/.has-pis ## Set up emulated Pis and try them (root; hours)
+test-pis: $(VENV)/.has-test $(VENV)/.has-dev $(VENV)/.has-pis ## Set up emulated Pis and try them (root; hours)
 	$(IN_VENV) "$(BIN)/python" -m pytest tests/pis/scenarios.py --durations=0 -v $(ARGS)
 
 lint: $(VENV)/.has-test $(VENV)/.has-dev $(VENV)/.has-pis ## Run ruff and mypy

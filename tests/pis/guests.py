@@ -25,6 +25,7 @@ INSIDE = ["ip", "netns", "exec", SPACE]
 NOW = image.KEPT / "now"  # The disks, cards and logs of the running guests, and the laptop's files.
 FILE = NOW / "cluster.toml"
 LAPTOP = "192.168.77.200"
+LAPTOP_ON_WIFI, HEAD_ON_WIFI = "192.168.1.200", "192.168.1.10"
 HOURS = 4 * 3600
 
 
@@ -47,6 +48,19 @@ def switch():
             yield
     finally:
         must("ip", "netns", "delete", SPACE)
+
+
+@contextmanager
+def laptop_on_wifi():
+    """The laptop leaves the switch for a second network, which only the head is on."""
+    as_root("head", f"ip addr add {HEAD_ON_WIFI}/24 dev eth0")
+    must("ip", "-n", SPACE, "addr", "add", f"{LAPTOP_ON_WIFI}/24", "dev", "br0")
+    must("ip", "-n", SPACE, "addr", "del", f"{LAPTOP}/24", "dev", "br0")
+    try:
+        yield
+    finally:
+        must("ip", "-n", SPACE, "addr", "add", f"{LAPTOP}/24", "dev", "br0")
+        must("ip", "-n", SPACE, "addr", "del", f"{LAPTOP_ON_WIFI}/24", "dev", "br0")
 
 
 @contextmanager

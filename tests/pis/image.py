@@ -97,7 +97,7 @@ def _wheels(folder):
     (target,) = chosen_targets(["pi"], ["3.13"])
     with tempfile.TemporaryDirectory() as scratch:
         pilab = pack_pilab(Path(scratch))
-        for wheel in download(pilab, [], target, Path(scratch)).wheels:
+        for wheel in download(pilab, ["hub"], target, Path(scratch)).wheels:
             if wheel.name != pilab.name:
                 _add_bytecode(Path(shutil.copy(wheel, folder)))
 

@@ -18,17 +18,19 @@ import pytest
 
 from pilab.base.processes import run
 from pilab.classroom.hub.seats import SEATS_FORMAT
-from pilab.pis.places import REPORTS, SEATS, SHARED, STATE
+from pilab.pis.places import HUB_PORT, REPORTS, SEATS, SHARED, STATE
 from pilab.pis.upkeep import KEPT_HOMES
-from tests.pis import image
+from tests.pis import image, in_a_seat
 from tests.pis.guests import (
     FILE,
+    HEAD_ON_WIFI,
     INSIDE,
     NOW,
     SPACE,
     Guests,
     as_learner,
     as_root,
+    laptop_on_wifi,
     must,
     new_card,
     pis,
@@ -259,3 +261,23 @@ def test_a_cluster_with_minihpcs_settings_keeps_them(cluster):
     assert "pi is 3.1" in as_learner(seats()[0], job)
     assert "Nothing needs to change." in pis("setup", "--dry-run")
     cluster.unplug()
+
+
+def test_a_node_and_browser_seats_are_added_through_the_head(guests, prepared):
+    guests.go_back("set-up")
+    text = FILE.read_text().replace("browser_seats = false", "browser_seats = true")
+    text = re.sub(r"(?m)^room_address = .*", f'room_address = "{HEAD_ON_WIFI}"', text)
+    FILE.write_text(f'{text}node03 = "192.168.77.13"\n')
+    new_card("node03")
+    guests.start("node03")
+    switch_on(guests)
+    guests.wait_for_ssh("node03")
+    seat = seats()[0]
+    with laptop_on_wifi():
+        assert READY in pis("setup", "--yes")
+        typed = "srun --nodes=3 hostname | sort > ~/nodes.txt"
+        card = [f"http://{HEAD_ON_WIFI}:{HUB_PORT}", seat.user, seat.password]
+        browser = [*INSIDE, sys.executable, "-m", in_a_seat.__name__, *card, typed]
+        assert (finished := run(browser, timeout=3600, cwd=ROOT)).ok, finished.stderr
+    assert as_learner(seat, "cat ~/nodes.txt").split() == ["node01", "node02", "node03"]
+    guests.unplug()
