@@ -19,6 +19,7 @@ SPAWN_MODULES = (
     "joblib.externals.loky.backend.spawn",
     "loky.backend.spawn",
 )
+_REPEATS = 4  # Python sleeps through a signal that comes just as it begins to wait for a lock.
 _WAITING_FILES = tuple(
     f"/{package}/{name}.py"
     for package in (*PACKAGES, "loky/backend")
@@ -124,24 +125,28 @@ def call_in_fork_servers(function: Callable[..., object], *arguments: object) ->
 def warn_before_terminating(warning: int, seconds: float) -> None:
     """Have `terminate()` send this signal at once, and its own only to a worker that lingers."""
 
+    def warn(worker: Any) -> None:
+        if worker.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(worker.pid, warning)
+
     def add_warning(popen_fork: ModuleType) -> None:
         terminate = popen_fork.Popen.terminate
 
-        def terminate_soon(worker: Any) -> None:
-            time.sleep(seconds)
-            terminate(worker)  # It does nothing to a worker that has ended.
+        def insist(worker: Any, pause: Callable[[float], object]) -> None:
+            for step in [*[warn] * _REPEATS, terminate]:  # Neither touches a worker that has ended.
+                pause(seconds / (_REPEATS + 1))
+                step(worker)
 
-        def warn(worker: Any) -> None:
+        def warn_and_terminate(worker: Any) -> None:
             if worker.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.kill(worker.pid, warning)
+                warn(worker)
                 try:
-                    _thread.start_new_thread(terminate_soon, (worker,))
+                    _thread.start_new_thread(insist, (worker, time.sleep))
                 except RuntimeError:  # No thread can start while Python exits.
-                    worker.wait(seconds)
-                    terminate(worker)
+                    insist(worker, worker.wait)
 
-        popen_fork.Popen.terminate = warn
+        popen_fork.Popen.terminate = warn_and_terminate
 
     for package in PACKAGES:
         after_import(f"{package}.popen_fork", add_warning)

@@ -31,7 +31,6 @@ from pilab.inside.profile.startup import MpiStart
 # Leaving `with Pool()` ends the workers with SIGTERM. A handler for that could not run during a
 # long compiled call, so a worker is first asked to save, by a signal that it otherwise ignores.
 SAVE_AND_END, GRACE_SECONDS = signal.SIGURG, 0.5
-WARNINGS = 5  # Python sleeps through a signal that comes just as it begins to wait for a lock.
 # A child that these modules fork is about to become another program, as with a notebook's `!ls`.
 STARTERS_OF_PROGRAMS = ("subprocess", "pty")
 LESS_EXACT = "The program took over signals that pilab samples with, so its lines are less exact."
@@ -51,8 +50,7 @@ def attach(job: Job, folder: Path, rank: int) -> Recorder:
     around_import("mpi4py.MPI", start.load, before=start.begin)
     call_in_spawned_workers(attach_to_worker, str(folder), rank)
     call_in_fork_servers(attach_to_fork_server, str(folder), rank)
-    for _ in range(WARNINGS):  # Each puts one more warning before those that are there.
-        warn_before_terminating(SAVE_AND_END, GRACE_SECONDS / WARNINGS)
+    warn_before_terminating(SAVE_AND_END, GRACE_SECONDS)
     if job.memory:
         mark_attaching_to_shared_memory()
         # Its hook must run before ours in a fork: a thread that started first would abort it.
