@@ -137,6 +137,12 @@ def test_a_cells_output_is_bounded_and_keeps_its_end(kernel, source):
     assert kernel.run("print('next')") == "next\n"
 
 
+@pytest.mark.parametrize("source", ["'x' * 3_000_000", "display('x' * 3_000_000)"])
+def test_a_long_value_is_cut(kernel, source):
+    said = kernel.run(source)
+    assert 100_000 < len(said) < 101_000 and said.count("left out") == 1
+
+
 def test_output_at_the_limit_is_whole_and_so_is_what_a_cell_captures(kernel):
     assert kernel.run("%%shell\nseq 1000").split() == [str(n) for n in range(1, 1001)]
     kernel.run("%%capture caught\nprint('x\\n' * 5000)")

@@ -15,6 +15,7 @@ LEFT_OUT = (
     "\n[This cell shows too much, so the rest is left out, except for its last lines. "
     "To stop it, press ■. To keep all that it prints, write that to a file.]\n"
 )
+VALUE_CUT = "\n[This value is too long to show, so the rest is left out.]"
 
 Write = Callable[[str], object]
 Message = dict[str, Any]
@@ -73,7 +74,16 @@ class _OutputLimit:
         return message
 
 
+def _bounded(format_value: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Cut the text of a value that a cell ends with, or displays."""
+    forms, metadata = format_value(*args, **kwargs)
+    if len(text := forms.get("text/plain", "")) > MAX_CHARACTERS:
+        forms["text/plain"] = text[:MAX_CHARACTERS] + VALUE_CUT
+    return forms, metadata
+
+
 def limit_output(ipython: Any) -> None:
+    ipython.display_formatter.format = partial(_bounded, ipython.display_formatter.format)
     limit = _OutputLimit()
     ipython.events.register("pre_run_cell", limit.start_cell)
     ipython.events.register("post_run_cell", limit.end_cell)
