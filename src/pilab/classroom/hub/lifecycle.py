@@ -97,7 +97,7 @@ def _answers(host: str, port: int) -> bool:
 
 def _failure(cause: str, log: Path) -> PilabError:
     with log.open("rb") as file:
-        fix = f"{log} says why. Learners' work is safe in their homes."
+        fix = f"Start it again: learners' work is safe in their homes. Its log is {log}."
         return PilabError(cause, fix, details=last_lines(tail(file), 6))
 
 
