@@ -6,6 +6,7 @@ from pilab.inside.verify.events import BrokenRule, CodeSite, Operation, Payload
 from pilab.verify.agreement import check_same_data
 from pilab.verify.mailboxes import Started
 from pilab.verify.rules import finding_for
+from pilab.verify.waiting import Waiter, way_out
 
 
 @pytest.mark.parametrize(
@@ -34,3 +35,22 @@ def test_amounts_that_differ_get_advice_for_their_own_call(call, words):
 def test_a_receive_that_is_left_over_may_need_cancelling(call, cancels):
     finding = finding_for(BrokenRule("never_finished", [CodeSite("a.py", 1, call)]), 0)
     assert ("Cancel" in finding.fix) == cancels
+
+
+@pytest.mark.parametrize(
+    ("calls", "words"),
+    [
+        (("Send", "Send"), "Use Sendrecv,"),
+        (("Recv", "Recv"), "Use Sendrecv,"),
+        (("recv", "recv"), "Use sendrecv,"),
+        (("Send", "Recv"), "with Isend,"),
+    ],
+)
+def test_the_way_out_of_a_cycle_suits_arrays_or_objects(calls, words):
+    roles = ["send" if call == "Send" else "receive" for call in calls]
+    assert words in way_out([Waiter(rank, calls[rank], roles[rank]) for rank in (0, 1)])
+
+
+def test_a_derived_datatype_is_not_to_be_left_out():
+    broken = BrokenRule("wrong_type", [CodeSite("a.py", 1, "Send")], ["float64", "float32"])
+    assert "build it from the one for float64" in finding_for(broken, 0).fix

@@ -55,6 +55,24 @@ def test_a_deadlock_ends_the_job_and_is_explained(run, text, words):
     assert not processes_mentioning(Path.cwd())
 
 
+@pytest.mark.mpi
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("comm.Sendrecv(b'a', right, 0, bytearray(1), right)", "must receive from the left"),
+        ("comm.send(1, right); comm.recv(source=right)", "must receive from the left"),
+        ("comm.Sendrecv(b'a', right, 1, bytearray(1), left, 2)", "Use the same tag"),
+        (
+            "[comm.send(1, n) for n in (0, 1)] if right == 0 else comm.recv(None, 1 - comm.rank)",
+            "Each receives before it sends",
+        ),
+    ],
+)
+def test_ranks_that_have_sent_are_not_told_to_send_first(run, text, words):
+    start = "left, right = (comm.rank - 1) % 3, (comm.rank + 1) % 3\n"
+    assert any(words in each.fix for each in run(start + text, ranks=3).findings)
+
+
 def test_a_deadlock_is_drawn_while_another_rank_works(run):
     text = (
         "while comm.rank == 2: __import__('time').sleep(1)\ncomm.recv(source=1 - comm.rank)  # <b>"

@@ -27,7 +27,8 @@ def same_streams(draws: Mapping[int, Draws]) -> Iterator[Finding]:
                 f"{ranks_named(alike).capitalize()} draw the same random numbers, and then pass "
                 "on the same values.",
                 "They repeat each other's work, so the result is no better than one rank's.",
-                "Give each rank a stream of its own: np.random.default_rng([seed, comm.rank]).",
+                "Give each rank a stream of its own. As the seed, use `[seed, comm.rank]` for "
+                'NumPy, or `f"{seed} {comm.rank}"` for the random module.',
                 tuple(p for r in alike for p in on(r, draws[r].streams[stream], *alike[r])),
             )
 

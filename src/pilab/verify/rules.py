@@ -103,7 +103,8 @@ _WORDS: dict[Rule, tuple[Kind, Severity, str, str, str]] = {
         "error",
         "{call} is told that an array of {0} holds {1}.",
         "MPI does not convert numbers. It takes their bits for the other type's.",
-        "Leave the datatype out, so that mpi4py takes the array's own. Or make the array {1}.",
+        "Leave the datatype out, so that mpi4py takes the array's own. But if you built the "
+        "datatype, keep it, and build it from the one for {0}. Or make the array {1}.",
     ),
     "too_short": (
         "count_mismatch",

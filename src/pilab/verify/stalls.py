@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from pilab.base.text import ranks_named
@@ -148,11 +149,49 @@ def deadlock(stall: Stall, ranks: Sequence[RankState], exchange: Exchange) -> Fi
         roots = roots or list(stall.blocked.values())
         gone = [rank for rank in roots[0].needs if ranks[rank].has_finished] or roots[0].needs
         found = replace(_waits_for_the_ended(roots[0], gone), places=everyone)
-    for root in roots:
-        for send, clue, fix in _near_misses(root, stall, exchange):
-            places = found.places + on(send.rank, send.operation.site)
-            return replace(found, happened=f"{found.happened} {clue}", fix=fix, places=places)
+    misses = (
+        miss
+        for root in roots
+        for receive in _receives_of(root, ranks[root.rank], exchange)
+        for miss in _near_misses(receive, stall, exchange)
+    )
+    for send, clue, fix in chain(misses, _wrong_way_round(stall.cycle, ranks, exchange)):
+        places = found.places + on(send.rank, send.operation.site)
+        return replace(found, happened=f"{found.happened} {clue}", fix=fix, places=places)
     return found
+
+
+def _receives_of(root: Blocked, rank: RankState, exchange: Exchange) -> list[Started]:
+    """List the receives that hold a call up. In Sendrecv, the send may be stuck only for them."""
+    awaited = [root.started, *(each for wait in rank.waits.values() for each in wait.awaited)]
+    return [
+        each
+        for each in awaited
+        if each.operation.role in ("receive", "probe") and exchange.needs(each, False)
+    ]
+
+
+def _wrong_way_round(
+    cycle: Sequence[Blocked], ranks: Sequence[RankState], exchange: Exchange
+) -> Iterator[tuple[Started, str, str]]:
+    """Yield a clue if each rank of a ring has a message from one side, and waits for the other."""
+    ring = {each.rank for each in cycle}
+    passed_over = {
+        root.rank: (send, receive.operation.peer)
+        for root in cycle
+        for receive in _receives_of(root, ranks[root.rank], exchange)
+        if (mailbox := exchange.mailboxes.get((receive.operation.communicator, root.rank)))
+        for send in mailbox.sends()
+        if send.rank in ring and receive.operation.peer not in (ANY, send.rank)
+    }
+    if ring and ring == set(passed_over):
+        dest = cycle[0].rank
+        send, source = passed_over[dest]
+        yield (
+            send,
+            f"Rank {send.rank} sent a message to rank {dest}, which asks for rank {source}'s.",
+            "Check `source` and `dest`: ranks that send to the right must receive from the left.",
+        )
 
 
 def _waits_for_the_ended(root: Blocked, gone: Sequence[int]) -> Finding:
@@ -172,14 +211,14 @@ def _waits_for_the_ended(root: Blocked, gone: Sequence[int]) -> Finding:
 
 
 def _near_misses(
-    root: Blocked, stall: Stall, exchange: Exchange
+    receive: Started, stall: Stall, exchange: Exchange
 ) -> Iterator[tuple[Started, str, str]]:
     """Yield messages that a waiting receive was perhaps meant to take, with a clue and a fix."""
-    wanted = root.started.operation
+    wanted = receive.operation
     for (communicator, dest), mailbox in exchange.mailboxes.items():
-        for send in mailbox.sends(wanted.peer) if wanted.role in ("receive", "probe") else ():
+        for send in mailbox.sends(wanted.peer):
             sent = f"Rank {send.rank} sent a message"
-            if dest != root.rank:
+            if dest != receive.rank:
                 if dest not in stall.blocked:
                     yield send, f"{sent} to rank {dest}, which never took it.", "Check its `dest`."
             elif communicator != wanted.communicator:

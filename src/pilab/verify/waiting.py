@@ -47,12 +47,14 @@ def way_out(cycle: Sequence[Waiter]) -> str:
             "A rank cannot be at both ends of a message to itself, in either order. Keep its own "
             "part in a variable and leave it out of the loop, or use gather or scatter."
         )
+    # The calls in small letters pickle, so they cannot stand in for those that fill an array.
+    both, isend = ("Sendrecv", "Isend") if cycle[0].call[:1].isupper() else ("sendrecv", "isend")
     if roles == {"receive"}:
-        return "Each receives before it sends. Use sendrecv, or let just one of them send first."
+        return f"Each receives before it sends. Use {both}, or let just one of them send first."
     if roles == {"send"}:
         return (
             "Each sends before it receives, and a large message waits for its receiver. "
-            "Use sendrecv, or let just one of them receive first."
+            f"Use {both}, or let just one of them receive first."
         )
     if roles == {"collective"}:
         return "Make the collective calls in the same order on every rank."
@@ -63,5 +65,5 @@ def way_out(cycle: Sequence[Waiter]) -> str:
         )
     return (
         "Receive the messages in the order in which they are sent, with the same tags. "
-        "Or send with isend, and wait after the receives."
+        f"Or send with {isend}, and wait after the receives."
     )
