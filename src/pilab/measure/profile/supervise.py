@@ -70,7 +70,7 @@ def supervise(job: Job, hosts: Sequence[Host], folder: Path, timeout: float | No
         environment = launch_environment(python) | threads.settings
         with running_ranks(command, hosts, env=environment, stdin=None) as child:
             stopped_by = _wait(job, child, reader, timeout)
-            if stopped_by and _all_stop(child, reader):
+            if stopped_by and _ranks_stop(child, reader):
                 if launched:
                     end_quietly(child, python)
                 elif stopped_by == "interrupt":
@@ -81,6 +81,9 @@ def supervise(job: Job, hosts: Sequence[Host], folder: Path, timeout: float | No
                 "Free some space there, or name another folder with -o.",
             )
         records = reader.refresh()
+        if stopped_by == "interrupt" and not records:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise KeyboardInterrupt
         _keep_other_sources(files_named(records, job), folder)
         ranks = [_located(rank, job, folder) for rank in records if not rank.worker]
         if child.returncode and not stopped_by and not failure_of(ranks, job):
@@ -135,8 +138,11 @@ def _wait(
     return "timeout" if failed_at == math.inf else "failure"
 
 
-def _all_stop(child: subprocess.Popen[bytes], reader: RecordReader) -> bool:
-    """Ask every process to save its record, and say whether they all did."""
+def _ranks_stop(child: subprocess.Popen[bytes], reader: RecordReader) -> bool:
+    """Ask every process to save its record, and say whether the ranks did.
+
+    A worker that was killed earlier never answers, and the program must not pay for that.
+    """
 
     def unsaved() -> int:
         return sum(record.ending == "running" for record in reader.refresh())
@@ -148,14 +154,19 @@ def _all_stop(child: subprocess.Popen[bytes], reader: RecordReader) -> bool:
     with suppress(KeyboardInterrupt):  # A second Ctrl-C does not wait.
         while left := unsaved():
             if not some_answer(left):
-                return False
+                ranks = (record for record in reader.refresh() if not record.worker)
+                if any(rank.ending == "running" for rank in ranks):
+                    return False
+                break
         return child.returncode is None
     return False
 
 
 def _pass_on_ctrl_c(child: subprocess.Popen[bytes], reader: RecordReader) -> None:
     """Let the program close its files and save its work, as it would in a plain run."""
-    if any(rank.last_seen.call for rank in reader.refresh(workers=False)):
+    if not (records := reader.refresh(workers=False)):
+        return  # The program has not begun, so only pilab's own start-up would get it.
+    if any(rank.last_seen.call for rank in records):
         return  # Python handles no signal inside MPI, so the wait would be for nothing.
     with suppress(ProcessLookupError, PermissionError, KeyboardInterrupt):
         os.killpg(child.pid, signal.SIGINT)
