@@ -21,7 +21,7 @@ def one_step(module, comm, heights):
         module.overlapped_step(strict, old, new)
         kept = marked & (inner == finished + MARK)
         inner[kept] -= MARK
-        return new, marked and not kept.any(), read_early
+        return new, (2 + np.flatnonzero(~kept)).tolist() if marked else [], read_early
 
     def computed():
         nonlocal marked, read_early
@@ -101,8 +101,9 @@ def overlapped(result, right, heights):
         result.expect(started, "messages started with Irecv and Isend", got=f"none on rank {rank}")
         _, done_twice, _ = conduct.value
         expected = "only the first and the last own row computed after the wait"
-        cause = "The work that hid the wait is done a second time, so no time is saved."
-        result.expect(not done_twice, expected, cause, f"the inner rows done again on rank {rank}")
+        cause = "Work that hid the wait is done again. A slice of three rows computes one row."
+        got = f"rows {done_twice} of `new` computed again on rank {rank}"
+        result.expect(not done_twice, expected, cause, got)
 
 
 def test_the_inner_rows_are_computed_while_the_halos_travel(learner):

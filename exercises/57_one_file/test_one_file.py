@@ -1,7 +1,8 @@
 import os
+import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,14 @@ import numpy as np
 from pilab.checks import LAYOUTS, View, brief, seeded, strictly, values_of, within_the_rules
 
 RANKS = 3
+CAN_EMPTY_A_FILE = (open, os.open, os.truncate, os.remove, os.unlink)
 
 
 def cells_of(rank, height, width):
     return 100 * rank + np.arange(height * width).reshape(height, width) + 0.1
 
 
-def write(module, comm, heights, width, layout, old_bytes):
+def write(module, comm, heights, width, layout, old_bytes, pauses):
     rows = View(cells_of(comm.rank, heights[comm.rank % len(heights)], width), layout).array()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(comm.bcast(folder), "rows.bin")
@@ -23,7 +25,7 @@ def write(module, comm, heights, width, layout, old_bytes):
             path.write_bytes(bytes(old_bytes))
         comm.Barrier()
         conduct = strictly(
-            module, comm, lambda strict: written(module, strict, path, rows), len(heights)
+            module, comm, lambda strict: written(module, strict, path, rows, pauses), len(heights)
         )
         comm.Barrier()
         if comm.rank == 0:
@@ -31,10 +33,30 @@ def write(module, comm, heights, width, layout, old_bytes):
     return conduct
 
 
-def written(module, comm, path, rows):
+@contextmanager
+def paused_before_emptying(path, pauses):
+    """Let the other ranks run ahead. Yields what the file held after each pause."""
+    held, before = [], sys.getprofile()
+
+    def pause(frame, event, function):
+        if event == "c_call" and function in CAN_EMPTY_A_FILE and len(held) < pauses:
+            time.sleep(0.2)
+            held.append(b"")
+            with suppress(OSError):
+                held[-1] = path.read_bytes()
+
+    sys.setprofile(pause if pauses else before)
+    try:
+        yield held
+    finally:
+        sys.setprofile(before)
+
+
+def written(module, comm, path, rows, pauses):
     time.sleep(0.01 * (comm.size - 1 - comm.rank))  # nothing says that rank 0 comes first
-    module.write_rows(comm, str(path), rows)
-    return is_open(path)
+    with paused_before_emptying(path, pauses if comm.rank == 0 else 0) as held:
+        module.write_rows(comm, str(path), rows)
+    return is_open(path), held
 
 
 def is_open(path):
@@ -65,7 +87,7 @@ def fits_offsets(data, blocks, offsets):
     return is_long_enough and all(byte in written.get(at, {0}) for at, byte in enumerate(data))
 
 
-def likely_cause(data, heights, width, old_bytes):
+def likely_cause(data, heights, width, old_bytes, held):
     shares = [cells_of(rank, height, width) for rank, height in enumerate(heights)]
     blocks = [share.tobytes() for share in shares]
     sizes, wanted = np.array([len(block) for block in blocks]), b"".join(blocks)
@@ -80,6 +102,12 @@ def likely_cause(data, heights, width, old_bytes):
         return "The numbers went in the order of their memory, which in a.T is column by column."
     if data.startswith(b"\x93NUMPY"):
         return "np.save writes a header. The file must hold only the numbers."
+    for rank, (block, start) in enumerate(zip(blocks, starts, strict=True)):
+        if rank and block not in data and any(each.startswith(block, start) for each in held):
+            return (
+                f"Rank 0 was slow, and emptied the file after rank {rank} had written its rows. "
+                "Empty it only once, and make all ranks wait for that, with comm.Barrier()."
+            )
     mistakes = {
         "Every rank writes at the start of the file.": 0 * starts,
         "The offsets count numbers. They must count bytes, 8 for each number.": starts // 8,
@@ -102,22 +130,26 @@ def likely_cause(data, heights, width, old_bytes):
 
 
 def judge(result, right, heights, width, layout, old_bytes):
-    (data, left_open), (wanted, _) = within_the_rules(result).value[0], values_of(right)[0]
+    data, (left_open, held) = within_the_rules(result).value[0]
+    wanted, _ = values_of(right)[0]
     expected = f"{len(wanted)} bytes: {brief(np.frombuffer(wanted))}"
     result.expect(data is not None, expected, got="no file")
     got = f"{len(data)} bytes: {brief(np.frombuffer(data, count=len(data) // 8))}"
     if data != wanted:
-        result.fail(expected, likely_cause(data, heights, width, old_bytes), got)
+        result.fail(expected, likely_cause(data, heights, width, old_bytes, held), got)
     cause = "Until every rank has called file.Close(), MPI need not have written anything."
     result.expect(not left_open, "a closed file", cause, "a file that is still open")
 
 
-def compare(learner, cases, judge=judge):
-    learner.compare(write, cases, ranks=RANKS, called=called, judge=judge, seconds=2)
+def compare(learner, cases, judge=judge, pauses=0):
+    def probe(module, comm, *case):
+        return write(module, comm, *case, pauses)
+
+    learner.compare(probe, cases, ranks=RANKS, called=called, judge=judge, seconds=2)
 
 
 def test_equal_shares_land_in_rank_order(learner):
-    compare(learner, [([1, 1, 1], 2, "plain", 0)])
+    compare(learner, [([1, 1, 1], 2, "plain", 0)], pauses=2)
 
 
 def test_a_longer_file_is_replaced_whole(learner):
