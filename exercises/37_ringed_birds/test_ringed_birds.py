@@ -14,10 +14,14 @@ def test_each_bird_is_listed_once_in_the_order_first_seen(learner):
 
 
 def test_the_first_entry_in_the_register_counts(learner):
-    rows = learner.call("summary", ["A1"], [("A1", "robin"), ("A1", "dunnock")])
+    register = [("A1", species) for species in ("robin", "dunnock", "wren", "swift")]
+    rows = learner.call("summary", ["A1"], register)
     right = [("A1", "robin", 1)]
     cause = "A dictionary keeps the last value stored under a key, but .index finds the first."
-    rows.rule_out([("A1", "dunnock", 1)], f"{right}", cause)
+    rows.rule_out([("A1", "swift", 1)], f"{right}", cause)
+    cause = "The species is chosen by the alphabet. Sorting loses the order of the register."
+    for species in ("dunnock", "wren"):
+        rows.rule_out([("A1", species, 1)], f"{right}", cause)
     rows.expect_equal(right)
 
 

@@ -64,6 +64,7 @@ def test_step_2_rank_0_returns_the_estimate_from_all_the_hits(learner):
             (4 * hits[0] / samples, "Step 1 is done. But these are rank 0's hits alone."),
             (4 * hits[0] * ranks / samples, "The other ranks' hits never reach rank 0."),
             (right * ranks, "All the hits are divided by one rank's share of the samples."),
+            (right + 4 * hits[0] / samples, "Rank 0's hits are counted twice."),
             (sum(hits), "That is the total of the hits, not an estimate of pi."),
         ]
         cause = next((cause for value, cause in mistakes if same(returned[0], value)), "")
