@@ -13,9 +13,6 @@ pytestmark = pytest.mark.cluster
 
 LAUNCH = """
 import sys
-from pilab.base.processes import Finished
-from pilab.mpi.hosts import Host
-from pilab.mpi.remote import login_fault
 from pilab.base.errors import PilabError
 from pilab.mpi.hosts import chosen_hosts
 from pilab.mpi.jobs import run_ranks

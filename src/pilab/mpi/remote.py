@@ -15,11 +15,12 @@ from pilab.mpi.hosts import Host, in_allocation
 # Never ask a question, give up on a silent host, and notice a link that is cut later on.
 SSH_OPTIONS = [
     "-oBatchMode=yes",
-    "-oConnectTimeout=5",
+    "-oConnectTimeout=30",
     "-oServerAliveInterval=5",
     "-oServerAliveCountMax=3",
 ]
 LOOPBACK_NAMES = ("localhost", "127.0.0.1")
+LEAST_PATIENCE = 5  # seconds
 SSH_FAILED = 255
 LOGINS_AT_ONCE = 64
 
@@ -101,7 +102,11 @@ def run_on(host: Host, command: Command, timeout: float) -> Finished:
         return run([*step, "env", *words], timeout=timeout)
     settings = [f"{name}={value}" for name, value in forwarded_environment().items()]
     line = shlex.join(["env", *settings, *words])
-    return run(["ssh", *SSH_OPTIONS, "-x", "--", host.name, line], timeout=timeout)
+    # One who allows more time expects a slow host, whose login is slow too.
+    patience = max(LEAST_PATIENCE, round(timeout / 4))
+    waiting = [f"-oConnectTimeout={patience}", f"-oServerAliveInterval={patience}"]
+    # Of two values for an option, ssh takes the first.
+    return run(["ssh", *waiting, *SSH_OPTIONS, "-x", "--", host.name, line], timeout=timeout)
 
 
 def login_fault(host: Host, finished: Finished) -> LoginFault | None:
