@@ -33,7 +33,7 @@ def interrupt(tmp_path, monkeypatch):
         def wait(_job, _child, reader, _timeout):
             assert eventually((tmp_path / "ready").exists, 90)
             for worker, ending in enumerate(endings):
-                record = ProcessRecord(0, own_placement(), 1, {}, worker=worker, ending=ending)
+                record = ProcessRecord(0, own_placement(), 0, {}, worker=worker, ending=ending)
                 record.save(reader.folder)
             return "interrupt"
 
@@ -58,3 +58,7 @@ def test_during_start_up_it_is_a_plain_ctrl_c_that_leaves_no_folder(interrupt, t
         interrupt()
     assert not (tmp_path / "checkpoint").exists()  # Python would print pilab's own traceback.
     assert not list((tmp_path / "profiles").iterdir())
+
+
+def test_a_record_with_no_time_tells_of_no_workers_or_threads(interrupt):
+    assert "0.000 s" not in " ".join(interrupt("stopped").remarks())

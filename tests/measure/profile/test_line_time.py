@@ -231,6 +231,11 @@ def test_ranks_get_one_blas_thread_unless_the_user_chose_or_one_runs_alone(tmp_p
     assert "KeyError" in profiled(tmp_path, source).end.failure
 
 
+def test_a_record_is_saved_before_a_first_line_that_may_never_let_one_be(tmp_path):
+    source = "import os\nos.stat('profiles/job-1/rank-0.json')\n"
+    assert profiled(tmp_path, source).end.failure == ""
+
+
 @pytest.mark.slow
 def test_a_script_that_holds_the_interpreter_is_still_found_at_the_time_limit(
     tmp_path, monkeypatch

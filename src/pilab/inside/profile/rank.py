@@ -23,6 +23,7 @@ def main(folder_name: str) -> None:
         recorder = attach(job, folder, number)
         dump_stack_when_terminated(folder, number)
         program = _program(job, folder, recorder.rewritten)
+        recorder.save_empty()
         recorder.start_clock()
     except (OSError, ImportError) as refusal:
         record = ProcessRecord(number, own_placement(), 0, {}, problem=str(refusal))

@@ -98,6 +98,12 @@ class Recorder:
             self.tracer.begin_again()
         self.start_clock()
 
+    def save_empty(self) -> None:
+        """Show that the script began: its first line may keep the interpreter's lock for ever."""
+        empty = replace(self.record, started=time.perf_counter(), processor_seconds=0)
+        with self._guard.saving():
+            replace(empty, ending="running").save(self.folder)
+
     def start_clock(self) -> None:
         if self.job.memory and not self.memory:
             from pilab.inside.profile.memory import MemoryTracker

@@ -77,9 +77,9 @@ class Summary(Tables):
             ]
         found = []
         working = sum(each.seconds - each.idle for each in self.processes)
-        if (waited := self.costs.for_workers) >= 0.01 * working:
+        if (waited := self.costs.for_workers) > 0.01 * working:
             found.append(f"Waiting for workers took {waited:.3f} s, which the shares leave out.")
-        if (beside := self.costs.total + waited - working) >= 0.01 * working:
+        if (beside := self.costs.total + waited - working) > 0.01 * working:
             found.append(f"Other threads worked for {beside:.3f} s meanwhile, which is added.")
         for row in self.hot_rows[:1]:
             inner = self.costs.in_libraries(row.code_line)
