@@ -59,7 +59,10 @@ def judge(result, right, n, ranks, *costs):
     result.expect(grid[0] * grid[1] <= ranks, expected, f"That needs over {ranks} ranks.", got)
     cause = "Is that faster grid among those you try? Try every shape, also with fewer ranks."
     if any(same(each, right[1]) for each in seen):
-        cause = "You calculate that shorter time, but choose another. Compare the exact times."
+        cause = "You calculate that shorter time, but choose another."
+        if seconds - right[1] < 1:  # Rounding cannot hide a whole second.
+            cause += " Compare the exact times."
+        cause += " If you keep the best time so far, start it at math.inf, and keep it up to date."
     result.expect(same(seconds, right[1]), expected, cause, got)
 
 

@@ -94,6 +94,7 @@ def test_an_answer_gets_its_verdict(grader, exercise, answer, deserved, tmp_path
         ("share_the_darts", "rounds_the_estimate.py", "rounded to 5 decimal places"),
         ("swap_a_column", "slice_of_one.py", "As a slice, -1:0 is empty."),
         ("where_it_stops", "whole_microseconds.py", "Compare the exact times."),
+        ("where_it_stops", "starts_at_a_thousand.py", "choose another. If you keep the best time"),
         ("where_it_stops", "only_strips.py", "among those you try?"),
         ("the_request", "divides_first.py", "divide by 60 last"),
         ("one_file", "numbers_for_bytes.py", "They must count bytes"),
