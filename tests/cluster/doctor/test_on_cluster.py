@@ -66,7 +66,10 @@ def test_a_healthy_cluster_passes_by_ssh_and_in_slurm_jobs(workspace):
 def test_hosts_that_are_down_or_ask_for_a_password_fail_and_the_rest_are_tried(workspace):
     faults = {"node02": CUT_LINK, "node03": ASK_FOR_PASSWORD}
     finished = on_cluster(DOCTOR, cwd=workspace, faults=faults)
-    assert_found(finished, node02="FAIL.*is down", node03="FAIL.*password.*ssh-copy-id node03")
+    expected = {"node02": "FAIL.*is down", "node03": "FAIL.*password.*ssh-copy-id node03"}
+    if "head" in findings(finished):  # Slurm may have missed the node by now, or not yet.
+        expected["head"] = "^warn.*too few working nodes"
+    assert_found(finished, **expected)
     assert "ranks exchanged messages on node01\n" in finished.stdout
 
 
