@@ -12,6 +12,8 @@ from pilab.course.named_courses import course_folder
 from pilab.learn.workspace import init_workspace
 
 os.environ["PATH"] = tool_environment()["PATH"]
+# Users do not set this. It would hide a missing flush, and let ranks' lines mix.
+os.environ.pop("PYTHONUNBUFFERED", None)
 # `&` and nohup start a job deaf to these, and the children under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
