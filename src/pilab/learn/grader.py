@@ -124,7 +124,7 @@ class Grader:
         self._log = self._stack.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
         self._child = self._stack.enter_context(
             running(
-                [sys.executable, "-Pm", "pilab.learn.grading_child"],
+                [sys.executable, "-Pum", "pilab.learn.grading_child"],
                 env=environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
