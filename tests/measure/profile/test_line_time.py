@@ -237,6 +237,11 @@ def test_a_record_is_saved_before_a_first_line_that_may_never_let_one_be(tmp_pat
 
 
 @pytest.mark.slow
+def test_what_a_script_printed_before_the_time_limit_is_not_lost(tmp_path, capfd):
+    profiled(tmp_path, "import time\nprint('so far')\ntime.sleep(600)\n", timeout=2)
+    assert "so far" in capfd.readouterr().out
+
+
 def test_a_script_that_holds_the_interpreter_is_still_found_at_the_time_limit(
     tmp_path, monkeypatch
 ):

@@ -5,6 +5,7 @@ import builtins
 import heapq
 import itertools
 import os
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -152,6 +153,9 @@ class Recorder:
         with suppress(OSError):
             if (self.folder / STOP_FILE).read_bytes():
                 self.was_stopped = not self.has_ended
+                with suppress(OSError, ValueError):  # The script may have closed its output.
+                    if sys.__stdout__:
+                        sys.__stdout__.flush()
                 self.save("stopped")
                 time.sleep(LINGER_SECONDS)
                 exit_now(1)
