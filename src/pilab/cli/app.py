@@ -5,6 +5,7 @@ import functools
 import gc
 import importlib
 import io
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -149,8 +150,10 @@ def run(words: list[str]) -> NoReturn:
 def main() -> None:
     gc.set_threshold(100_000)  # Imports make many objects, and none of them is garbage.
     atexit.register(gc.freeze)  # Python would search them all once more, as it exits.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal may lack a character of a report
     stopping = Stopping()
     try:
