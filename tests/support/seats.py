@@ -34,12 +34,16 @@ def hub_options():
         assert not [user for user in pwd.getpwall() if user.pw_name.startswith(prefix)]
 
 
+def choosing_numbers():
+    """Two hubs that start at once would choose the same numbers for their users."""
+    return locked(Path(tempfile.gettempdir(), "pilab-test-hubs.lock"))
+
+
 @contextmanager
 def hub_of(options, *more):
     """The process of `pilab hub`, and the address that it serves on."""
     with tempfile.NamedTemporaryFile() as log, ExitStack() as starting:
-        # Two hubs that start at once would choose the same numbers for their users.
-        starting.enter_context(locked(Path(tempfile.gettempdir(), "pilab-test-hubs.lock")))
+        starting.enter_context(choosing_numbers())
         command = [*PILAB, "hub", *options, "--port=0", *more]
         with running(command, stdout=log, stderr=log) as process:
             printed = Path(log.name).read_text

@@ -139,6 +139,7 @@ def accounts(found: FoundCluster, pi: Pi) -> Task:
         return Task("accounts", says, script, holds=holds)
     passwords = "".join(f"{seat.user}:{seat.password}\n" for seat in seats)
     script += f"chmod 700 {Path(SEATS).parent}\nchpasswd <<'END'\n{passwords}END\n"
+    script += "".join(f"usermod --comment '{seat.mark}' {seat.user}\n" for seat in seats)
     files = {SEATS: PlacedFile(SEATS_FORMAT.as_bytes(StoredSeats(seats)), "600")}
     return Task("accounts", says, script, files, holds)
 

@@ -7,16 +7,24 @@ import shlex
 import shutil
 import signal
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
-from pilab.base.errors import UsageError
+from pilab.base.errors import PilabError, UsageError
+from pilab.base.processes import run
 from pilab.classroom.hub.answers import copy_course
 from pilab.classroom.hub.lifecycle import open_instructors_class
 from pilab.classroom.hub.plan import HUB_MB, SEAT_MB, HubPlan, seats_allowed
-from pilab.classroom.hub.seats import node_script, stored_seats, with_new_seats
+from pilab.classroom.hub.seats import (
+    make_user,
+    node_script,
+    store_seats,
+    stored_seats,
+    with_new_seats,
+)
 from pilab.classroom.reports import read_class
 from pilab.course.exercises import exercises_in
 from pilab.course.material import INSTRUCTOR_ONLY
@@ -25,7 +33,14 @@ from pilab.publish.output_folder import fill_folder
 from tests.support.browser import chromium
 from tests.support.cluster import on_cluster
 from tests.support.commands import PILAB, ROOT, eventually, pilab
-from tests.support.seats import hub_of, hub_options, in_a_terminal, processes_of, sign_in
+from tests.support.seats import (
+    choosing_numbers,
+    hub_of,
+    hub_options,
+    in_a_terminal,
+    processes_of,
+    sign_in,
+)
 
 QUIZ = INSTRUCTOR_ONLY[0]
 
@@ -140,6 +155,49 @@ def test_a_process_id_from_before_a_power_cut_is_not_taken_for_a_seats_server(tm
     spawner = hub_config(str(tmp_path), "", 0, []).JupyterHub.spawner_class()
     spawner.load_state({"pid": os.getpid()})
     assert asyncio.run(spawner.poll()) == 0
+
+
+def stored_seat(options):
+    """One seat, which is stored in the hub's folder and has no user yet."""
+    folder, prefix = options[0], options[2].removeprefix("--prefix=")
+    (folder / "private").mkdir(parents=True, exist_ok=True)
+    store_seats(folder, seats := with_new_seats([], 1, prefix, folder.parent / "homes"))
+    return seats[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("last", ["cp", "chown", "groupadd", "useradd"])
+def test_a_seat_is_whole_wherever_its_making_was_cut_off(options, monkeypatch, last):
+    def run_and_stop(command, **settings):
+        finished = run(command, **settings)
+        if Path(command[0]).name == last:
+            raise PilabError("Killed.", "")
+        return finished
+
+    with choosing_numbers():
+        seat = stored_seat(options)
+        with monkeypatch.context() as patch, pytest.raises(PilabError, match="Killed"):
+            patch.setattr("pilab.classroom.hub.seats.run", run_and_stop)
+            make_user(seat)
+        if not seat.exists:
+            make_user(seat)
+    home = Path(seat.home)
+    assert seat.exists and home.stat().st_mode & 0o777 == 0o700
+    assert {each.stat().st_uid for each in (home, home / ".profile")} == {seat.uid}
+
+
+@pytest.mark.slow
+def test_an_old_copy_of_the_folder_cannot_open_or_remove_the_next_classs_seats(options):
+    folder, copy = options[0], options[0].with_name("copy")
+    with choosing_numbers():
+        make_user(stored_seat(options))
+        shutil.copytree(folder, copy)
+        assert pilab("hub", folder, "--remove", "--yes").ok
+        store_seats(folder, [seat := replace(stored_seats(copy)[0], password="the-next-card")])
+        make_user(seat)
+    for words in ([], ["--remove"]):
+        assert "belongs to another class" in pilab("hub", copy, "--yes", *words).stderr
+    assert seat.exists and Path(seat.home).exists()
 
 
 def test_seats_that_an_older_pilab_stored_open(tmp_path):

@@ -62,8 +62,8 @@ class HubPlan:
         if new := [seat for seat in self.seats if not seat.exists]:
             names = " to ".join(dict.fromkeys([new[0].user, new[-1].user]))
             changes.append(
-                f"Add {counted(len(new), 'Unix user')} ({names}, numbered from {new[0].uid}), "
-                f"each with a group and a private home in {Path(new[0].home).parent}."
+                f"Add {counted(len(new), 'Unix user')} ({names}, numbered from {new[0].uid}). "
+                f"A seat has a group, and a private home in {Path(new[0].home).parent}."
             )
         if not self.private.exists():
             changes.append(f"Keep the passwords and the hub's own files in {self.private}.")

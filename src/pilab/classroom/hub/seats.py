@@ -14,6 +14,7 @@ from pathlib import Path
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import run
 from pilab.base.records import Format
+from pilab.base.storage import digest
 from pilab.base.text import last_lines
 from pilab.classroom.keys import CODE_LETTERS
 
@@ -21,6 +22,8 @@ HUB_FOLDER = Path("/var/lib/pilab-hub")
 PREFIX = "seat"
 MAX_SEATS = 200
 FIRST_UID = 21_001  # far above those that a node hands out, so that it is free there too
+SKELETON = Path("/etc/skel")
+MARK = "pilab card "
 SYSTEM_TOOLS = "/usr/sbin:/sbin:/usr/bin:/bin"
 
 
@@ -30,6 +33,11 @@ class Seat:
     uid: int
     home: str
     password: str  # The Unix account gets it only from `pilab pis`. The hub checks it itself.
+
+    @property
+    def mark(self) -> str:
+        """The account's comment. It tells one class's seat from the next's, which has its name."""
+        return MARK + digest(self.password.encode())[:6]
 
     @property
     def exists(self) -> bool:
@@ -42,6 +50,11 @@ class Seat:
             raise UsageError(
                 f"This machine has a user {self.user} who is not a seat of this hub.",
                 "Choose other names with --prefix.",
+            )
+        if account.pw_gecos.startswith(MARK) and account.pw_gecos != self.mark:
+            raise UsageError(
+                f"The seat {self.user} now belongs to another class, so this hub's folder is old.",
+                "Name the folder that the hub was last started with.",
             )
         return True
 
@@ -98,12 +111,16 @@ def _password() -> str:
 
 
 def make_user(seat: Seat) -> None:
-    Path(seat.home).parent.mkdir(parents=True, exist_ok=True)
-    group, user = seat.commands("--create-home")
+    """The user comes last, so that a seat which exists is whole, wherever a run was killed."""
+    Path(seat.home).mkdir(mode=0o700, parents=True, exist_ok=True)
+    if SKELETON.is_dir() and not any(Path(seat.home).iterdir()):
+        _administer(["cp", "-rT", str(SKELETON), seat.home])
+    _administer(["chown", "-hR", "--from=0", f"{seat.uid}:{seat.uid}", seat.home])
+    group, user = seat.commands("--no-create-home", "--comment", seat.mark)
     if seat.user not in {each.gr_name for each in grp.getgrall()}:  # left by a run that failed
         _administer(group)
-    _administer(user)
     Path(seat.home).chmod(0o700)
+    _administer(user)
 
 
 def remove_user(seat: Seat, kept: Path) -> None:
