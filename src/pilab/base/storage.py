@@ -160,5 +160,13 @@ def _lock(file: IO[bytes], if_taken: PilabError | None) -> None:
             raise if_taken or error from None
 
 
+def make_private_folder(folder: Path) -> None:
+    """Close it to other users even if it is there: a zip file or a stick loses permissions."""
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        with suppress(PermissionError):  # A stick's file system has none to set.
+            folder.chmod(0o700)
+
+
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()

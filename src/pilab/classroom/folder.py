@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pilab.base.errors import PilabError, UsageError
-from pilab.base.storage import locked
+from pilab.base.storage import locked, make_private_folder
 from pilab.classroom.people import NUMBERS_FILE
 
 ADDRESS_FILE = ".server-address"
@@ -47,7 +47,7 @@ def sole_use_of(folder: Path) -> Iterator[Callable[[], None]]:
     would split the class's records between two folders, or overwrite those of a new class.
     """
     private = private_folder(folder)
-    private.mkdir(mode=0o700, exist_ok=True)
+    make_private_folder(private)
     where = ""
     with suppress(OSError):
         where = f", at {(folder / ADDRESS_FILE).read_text(encoding='utf-8')}"

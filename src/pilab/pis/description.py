@@ -12,7 +12,7 @@ import msgspec
 
 from pilab.base.errors import UsageError
 from pilab.base.settings_files import examples, read_settings_file, setting, table_of
-from pilab.base.storage import write_whole
+from pilab.base.storage import make_private_folder, write_whole
 from pilab.classroom.hub.seats import MAX_SEATS, PREFIX
 from pilab.course.named_courses import NAMES, course_folder, name_of_course
 
@@ -91,7 +91,7 @@ class PiCluster:
     def private_folder(self) -> Path:
         """The folder beside the file, which only the instructor can read. It is made if new."""
         folder = self.file.resolve().with_name(f"{self.file.stem}-private")
-        folder.mkdir(mode=0o700, exist_ok=True)
+        make_private_folder(folder)
         return folder
 
     def course_folder(self) -> Path | None:

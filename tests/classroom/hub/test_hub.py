@@ -15,6 +15,7 @@ import pytest
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import run
+from pilab.classroom.folder import PRIVATE, sole_use_of
 from pilab.classroom.hub.answers import copy_course
 from pilab.classroom.hub.lifecycle import open_instructors_class
 from pilab.classroom.hub.plan import HUB_MB, SEAT_MB, HubPlan, seats_allowed
@@ -198,6 +199,31 @@ def test_an_old_copy_of_the_folder_cannot_open_or_remove_the_next_classs_seats(o
     for words in ([], ["--remove"]):
         assert "belongs to another class" in pilab("hub", copy, "--yes", *words).stderr
     assert seat.exists and Path(seat.home).exists()
+
+
+@pytest.mark.slow
+def test_a_removed_seats_files_are_closed_to_the_next_class_even_in_a_restored_folder(options):
+    folder = options[0]
+    with choosing_numbers():
+        make_user(seat := stored_seat(options))
+    (folder / "private").chmod(0o755)
+    note = Path("/tmp", f".{seat.user}")
+    note.write_text("mine")
+    os.chown(note, seat.uid, seat.uid)
+    assert pilab("hub", folder, "--remove", "--yes").ok
+    assert (folder / "private").stat().st_mode & 0o077 == 0 and not note.exists()
+    assert (folder / f"private/kept/{seat.user}.temporary/{note.name}.1").read_text() == "mine"
+
+
+def test_a_restored_folder_of_keys_or_answers_is_closed_again(tmp_path):
+    plan = HubPlan(tmp_path, [], "", 0)
+    for folder in (keys := tmp_path / PRIVATE, plan.instructors_course):
+        folder.mkdir()
+        folder.chmod(0o755)
+    (plan.instructors_course / "course.toml").write_text('title = "Ours"\n')
+    copy_course(plan)
+    with sole_use_of(tmp_path):
+        assert [each.stat().st_mode & 0o077 for each in (keys, plan.instructors_course)] == [0, 0]
 
 
 def test_seats_that_an_older_pilab_stored_open(tmp_path):

@@ -4,6 +4,7 @@ import ctypes
 from pathlib import Path
 
 from pilab.base.processes import run
+from pilab.base.storage import make_private_folder
 from pilab.classroom.hub.plan import HubPlan
 from pilab.classroom.hub.seats import give_to_instructor
 from pilab.course.material import INSTRUCTOR_ONLY, material_root
@@ -19,10 +20,11 @@ def copy_course(plan: HubPlan) -> None:
     if source is None and plan.seats_course.exists() and not plan.instructors_course.exists():
         source = plan.seats_course  # pilab 0.2.0 kept one whole copy, which the seats could read.
     if source:
-        plan.instructors_course.mkdir(mode=0o700, exist_ok=True)
+        make_private_folder(plan.instructors_course)
         give_to_instructor(plan.instructors_course)
         fill_folder(plan.instructors_course, "course", course_files(source, instructor=True))
     if plan.instructors_course.exists():
+        make_private_folder(plan.instructors_course)
         fill_folder(plan.seats_course, "course", course_files(plan.instructors_course))
 
 

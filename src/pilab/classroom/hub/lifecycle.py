@@ -15,7 +15,7 @@ import psutil
 
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import running, tail, wait_for
-from pilab.base.storage import locked, write_whole
+from pilab.base.storage import locked, make_private_folder, write_whole
 from pilab.base.text import last_lines
 from pilab.classroom.client import is_address
 from pilab.classroom.folder import open_class
@@ -57,7 +57,8 @@ def open_hub(plan: HubPlan, bind: str, port: int, shown: str | None) -> Iterator
         with listening("127.0.0.1", 0) as spare:
             hub_port = spare.getsockname()[1]
     os.umask(0o022)
-    plan.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    plan.folder.mkdir(parents=True, exist_ok=True)
+    make_private_folder(plan.private)
     settings = {
         "folder": str(plan.folder),
         "public_url": f"http://[{bind}]:{port}" if ":" in bind else f"http://{bind}:{port}",
@@ -141,11 +142,12 @@ def removal_of(folder: Path) -> list[str]:
         )
     return [
         f"Remove the Unix users {', '.join(seat.user for seat in seats)}.",
-        f"Move their homes, with all their work, to {folder / 'private' / 'kept'}.",
+        f"Move their homes and their temporary files to {folder / 'private' / 'kept'}.",
     ]
 
 
 def remove_hub(folder: Path) -> None:
+    make_private_folder(folder / "private")
     with _only_user_of(folder):
         seats = stored_seats(folder)
         _require_idle({seat.uid: seat.user for seat in seats if seat.exists})

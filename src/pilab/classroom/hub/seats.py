@@ -8,6 +8,8 @@ import re
 import secrets
 import shlex
 import shutil
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +25,7 @@ PREFIX = "seat"
 MAX_SEATS = 200
 FIRST_UID = 21_001  # far above those that a node hands out, so that it is free there too
 SKELETON = Path("/etc/skel")
+TEMPORARY = (Path("/tmp"), Path("/var/tmp"), Path("/dev/shm"))
 MARK = "pilab card "
 SYSTEM_TOOLS = "/usr/sbin:/sbin:/usr/bin:/bin"
 
@@ -124,15 +127,28 @@ def make_user(seat: Seat) -> None:
 
 
 def remove_user(seat: Seat, kept: Path) -> None:
-    """Remove the user, and move its home into `kept`, where the next class cannot read it."""
+    """Remove the user, and move its files into `kept`: the next class gets the same numbers."""
     if seat.exists:
+        for path in _temporary_files(seat):
+            _keep(path, kept / f"{seat.user}.temporary")
         _administer(["userdel", seat.user])
     if seat.user in {each.gr_name for each in grp.getgrall() if each.gr_gid == seat.uid}:
         _administer(["groupdel", seat.user])
     if Path(seat.home).exists():
-        kept.mkdir(exist_ok=True)
-        copies = (kept / f"{seat.user}.{number}" for number in itertools.count(1))
-        _administer(["mv", seat.home, str(next(each for each in copies if not each.exists()))])
+        _keep(Path(seat.home), kept)
+
+
+def _temporary_files(seat: Seat) -> Iterator[Path]:
+    for path in itertools.chain.from_iterable(folder.glob("*") for folder in TEMPORARY):
+        with suppress(FileNotFoundError):  # Other users' files come and go.
+            if path.lstat().st_uid == seat.uid and path != Path(seat.home):
+                yield path
+
+
+def _keep(path: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    copies = (folder / f"{path.name[:50]}.{number}" for number in itertools.count(1))
+    _administer(["mv", str(path), str(next(c for c in copies if not os.path.lexists(c)))])
 
 
 def node_script(seats: list[Seat], *options: str) -> str:
