@@ -16,7 +16,7 @@ from pathlib import Path
 from pilab.base.errors import PilabError, UsageError
 from pilab.base.processes import run
 from pilab.base.records import Format
-from pilab.base.storage import digest
+from pilab.base.storage import digest, make_private_folder
 from pilab.base.text import last_lines
 from pilab.classroom.keys import CODE_LETTERS
 
@@ -115,14 +115,15 @@ def _password() -> str:
 
 def make_user(seat: Seat) -> None:
     """The user comes last, so that a seat which exists is whole, wherever a run was killed."""
-    Path(seat.home).mkdir(mode=0o700, parents=True, exist_ok=True)
-    if SKELETON.is_dir() and not any(Path(seat.home).iterdir()):
+    home = Path(seat.home)
+    home.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(home)
+    if SKELETON.is_dir() and not any(home.iterdir()):
         _administer(["cp", "-rT", str(SKELETON), seat.home])
     _administer(["chown", "-hR", "--from=0", f"{seat.uid}:{seat.uid}", seat.home])
     group, user = seat.commands("--no-create-home", "--comment", seat.mark)
     if seat.user not in {each.gr_name for each in grp.getgrall()}:  # left by a run that failed
         _administer(group)
-    Path(seat.home).chmod(0o700)
     _administer(user)
 
 
